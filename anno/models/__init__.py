@@ -2,7 +2,8 @@
 
 from anno.models.base import Base, db
 from anno.models.courses import Assignment, Course, CourseShare, Device, Pupil, Team
-from anno.models.lessons import Lesson, Phone, Presence, Seat
+from anno.models.errata import Erratum
+from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
 from anno.models.packs import Pack, PackShare, PendingImport, PendingPicture, Picture, Series, StoredCard
 from anno.models.results import Member, Result, Total
 from anno.models.rounds import Draft, Hint, LoggedMove, Round
@@ -16,6 +17,7 @@ __all__ = [
     "CourseShare",
     "Device",
     "Draft",
+    "Erratum",
     "Hint",
     "Invitation",
     "Lesson",
@@ -38,5 +40,6 @@ __all__ = [
     "Teacher",
     "Team",
     "Total",
+    "Visit",
     "db",
 ]

@@ -7,6 +7,12 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from anno.models.base import Base, Id, link_to, part_of
 
+# How a pupil stands on the class list.
+LISTED = "listed"  # The teacher wrote or changed the name.
+JOINED = "joined"  # A phone made it.
+SENT_OUT = "sent out"  # A phone made it, and the teacher removed it from a lesson.
+ANONYMISED = "anonymised"
+
 
 class Course(Base):
     __tablename__ = "courses"
@@ -40,6 +46,8 @@ class Team(Base):
     name: Mapped[str]
     look: Mapped[int]  # Picks its colour and emblem.
     pupil_id: Mapped[int | None] = link_to("pupils")  # A team of one is named after its pupil.
+    # Of a pupil who was on the list twice: the team of one that took over its results. Rounds still name this seat.
+    merged_into: Mapped[int | None]
 
 
 class Pupil(Base):
@@ -51,6 +59,7 @@ class Pupil(Base):
     name_key: Mapped[str] = mapped_column(index=True)
     school_id: Mapped[str] = mapped_column(default="")
     code: Mapped[str]  # The personal code.
+    status: Mapped[str] = mapped_column(default=LISTED, server_default=LISTED)
 
 
 class Device(Base):
@@ -78,5 +87,6 @@ class Assignment(Base):
     counts: Mapped[str] = mapped_column(default="first")  # Which attempt counts: "first", "best" or "none".
     plan: Mapped[dict[str, Any]]
     pupil_ids: Mapped[list[int]] = mapped_column(default=list)  # Empty for the whole class.
+    missed_lesson: Mapped[int | None]  # The id of the lesson that it makes up for.
 
     course: Mapped[Course] = relationship()

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Double
+from sqlalchemy import Double, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from anno.models.base import Base, Id, link_to, part_of
@@ -51,6 +51,7 @@ class Seat(Base):
     lesson_id: Mapped[int] = part_of("lessons", key=True)
     team_id: Mapped[int] = part_of("teams", key=True)
     away: Mapped[bool] = mapped_column(default=False)
+    by_pupil: Mapped[bool] = mapped_column(default=False, server_default=false())  # It was started on a phone.
 
     team: Mapped[Team] = relationship(lazy="joined", innerjoin=True)
 
@@ -76,6 +77,20 @@ class Phone(Base):
     lesson_id: Mapped[int] = part_of("lessons")
     token: Mapped[str] = mapped_column(index=True)
     pupil_id: Mapped[int] = part_of("pupils")
-    waiting: Mapped[bool] = mapped_column(default=False)  # For the teacher's tap, since the name is claimed.
+    waiting: Mapped[bool] = mapped_column(default=False)  # To be let in: under a claimed name, or into a team.
+    asked_team_id: Mapped[int | None]  # The team that it waits to enter. None if it waits for its name.
+    edition: Mapped[int] = mapped_column(default=0, server_default="0")  # Goes up when its page must be loaded again.
 
     pupil: Mapped[Pupil] = relationship(lazy="joined", innerjoin=True)
+
+
+class Visit(Base):
+    """What a device did in a lesson. It outlasts the names that the device has given up."""
+
+    __tablename__ = "visits"
+
+    lesson_id: Mapped[int] = part_of("lessons", key=True)
+    token: Mapped[str] = mapped_column(primary_key=True, index=True)
+    names_made: Mapped[int] = mapped_column(default=0)
+    left_team_id: Mapped[int | None]  # The team that it walked out of after play had begun.
+    farewell: Mapped[str] = mapped_column(default="")  # Why it lost its seat, until it has another.

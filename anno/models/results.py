@@ -1,6 +1,6 @@
 """The facts that tables and plots are made from."""
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from anno.models.base import Base, Id, Year, part_of
@@ -51,6 +51,7 @@ class Member(Base):
     round_id: Mapped[int] = part_of("rounds", key=True)
     pupil_id: Mapped[int] = part_of("pupils", key=True)
     team_id: Mapped[int] = part_of("teams")
+    void: Mapped[bool] = mapped_column(default=False, server_default=false())  # Unticked, but can come back.
 
 
 Index("ix_totals_round_id_team_id", Total.round_id, Total.team_id)

@@ -13,7 +13,7 @@ from anno.rules.game import FEWEST_CARDS
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Card
-from anno.services import plans
+from anno.services import errata, plans
 from anno.services.library import ShelvedPack
 from anno.services.names import name_key
 from anno.services.rounds import game_of
@@ -47,11 +47,11 @@ class Wish:
 def seen_titles(course_id: int) -> set[str]:
     """Of the cards played or planned. By title, so that a copy of a card is no news either."""
     titles: set[str] = set()
-    for round in db.session.scalars(
-        select(Round).join(Lesson, Lesson.id == Round.lesson_id).filter_by(course_id=course_id)
-    ):
+    rounds = select(Round, Lesson).join(Lesson, Lesson.id == Round.lesson_id).filter_by(course_id=course_id)
+    for round, lesson in db.session.execute(rounds).all():
         if round.status == PLANNED:
-            titles |= {card["front"]["title"] for card in round.source.get("cards", ())}
+            planned = [] if MODES[round.mode].takes_deck else plans.cards_of(lesson, round.source)
+            titles |= {card.front.title for card in planned}
         elif round.dealt and round.state:
             game = game_of(round)
             undrawn = set(getattr(game, "pile", ()))  # Most of a deck is never seen.
@@ -63,7 +63,8 @@ def deal(lesson: Lesson, packs: Sequence[ShelvedPack], wish: Wish, random: Rando
     """As many cards as were wished for, or else as many as there are."""
     if wish.first is not None and wish.last is not None and wish.first > wish.last:
         raise Refusal("This span ends before it starts.")
-    offered = (card for pack in packs if not wish.packs or pack.key in wish.packs for card in pack.cards)
+    chosen = (pack for pack in packs if not wish.packs or pack.key in wish.packs)
+    offered = errata.in_cards(lesson.course, (card for pack in chosen for card in pack.cards))
     seen, pool = seen_titles(lesson.course_id), dict[str, Card]()
     for card in MODES[wish.mode].playable(list(filter(wish.allows, offered))):
         if (title := name_key(card.front.title)) not in seen:

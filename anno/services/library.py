@@ -1,6 +1,7 @@
 """The packs that a teacher can play, shipped or their own, as the rules' cards."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -11,7 +12,7 @@ from sqlalchemy.orm import selectinload
 
 from anno.formats.cards import CardData, PackData, SeriesData
 from anno.formats.packs import read_pack
-from anno.models import Pack, PackShare, Series, StoredCard, db
+from anno.models import Course, CourseShare, Pack, PackShare, Series, StoredCard, db
 from anno.paths import bundled
 from anno.rules import parse_date
 from anno.rules.table import Back, Card, Front
@@ -122,6 +123,24 @@ def find_series(packs: Iterable[ShelvedPack], key: str) -> ShelvedSeries | None:
     return next((series for pack in packs for series in pack.series if series.key == key), None)
 
 
+def stored_id(card_key: str) -> int | None:
+    """The id that a key names, if it is the key of a teacher's card."""
+    match = re.fullmatch(r"card/([0-9]{1,9})", card_key)
+    return int(match[1]) if match else None
+
+
+def as_they_are(copies: Sequence[Card], course: Course) -> list[Card]:
+    """Each card as it is today. Its copy serves once it is gone, or no teacher of the course may use its pack."""
+    today = {}
+    if ids := [card_id for copy in copies if (card_id := stored_id(copy.key))]:
+        co_teachers = db.session.scalars(select(CourseShare.teacher_id).filter_by(course_id=course.id))
+        usable = or_(*map(may_use, [course.owner_id, *co_teachers]))
+        query = select(StoredCard, Series.to_the_day).select_from(StoredCard).join(Series).join(Pack)
+        for card, to_the_day in db.session.execute(query.where(StoredCard.id.in_(ids), usable)):
+            today[_key_of(card)] = as_card(_key_of(card), card_data(card), to_the_day)
+    return [today.get(copy.key) or _shipped_cards().get(copy.key, copy) for copy in copies]
+
+
 def card_data(card: StoredCard) -> CardData:
     same = ("category", "level", "description", "subject", "confirmed_by", "number", "picture", "alt", "credit")
     fields = {name: getattr(card, name) for name in (*same, "translations")}
@@ -143,8 +162,17 @@ def as_card(key: str, card: CardData, to_the_day: bool = False) -> Card:
 
 
 def shelve_series(series: Series, extension: bool) -> ShelvedSeries:
-    keys = [f"card/{card.id}" for card in series.cards]
+    keys = [_key_of(card) for card in series.cards]
     return _series(f"{series.pack_id}/{series.id}", series_data(series), keys, extension)
+
+
+def _key_of(card: StoredCard) -> str:
+    return f"card/{card.id}"
+
+
+@cache
+def _shipped_cards() -> dict[str, Card]:
+    return {card.key: card for pack in shipped() for card in pack.cards}
 
 
 def _read(pack_id: int) -> ShelvedPack:

@@ -6,13 +6,13 @@ from typing import Any
 import msgspec
 from sqlalchemy import func, select
 
-from anno.models import Lesson, Round, db
+from anno.models import Course, Lesson, Round, db
 from anno.models.rounds import DONE, PLANNED
 from anno.rules.game import FEWEST_CARDS
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Card
-from anno.services import library
+from anno.services import errata, library
 from anno.services.access import found, lock
 from anno.services.rounds import game_of, rounds_of
 from anno.services.transactions import Notice, announce, transaction
@@ -26,10 +26,12 @@ Source = dict[str, Any]
 
 
 def packs_for(lesson: Lesson, teacher_id: int | None = None) -> list[library.ShelvedPack]:
-    return library.playable(library.shelf(teacher_id or lesson.course.owner_id), lesson.extension)
+    shelf = library.shelf(teacher_id or lesson.course.owner_id)
+    return errata.in_packs(lesson.course, library.playable(shelf, lesson.extension))
 
 
 def cards_source(cards: Sequence[Card]) -> Source:
+    """It names the cards by their keys. The rest of each copy serves only once its card is gone."""
     return {"cards": msgspec.to_builtins(list(cards))}
 
 
@@ -51,7 +53,13 @@ def cards_of(lesson: Lesson, source: Source) -> list[Card]:
             and card.level in (source["levels"] or [card.level])
         ]
     series = "series" in source and library.find_series(packs_for(lesson, source["teacher"]), source["series"])
-    return list(series.cards) if series else msgspec.convert(source["cards"], list[Card])
+    return list(series.cards) if series else named_cards(lesson.course, source)
+
+
+def named_cards(course: Course, source: Source) -> list[Card]:
+    """The cards that a source names one by one, as they are now."""
+    copies = msgspec.convert(source["cards"], list[Card])
+    return errata.in_cards(course, library.as_they_are(copies, course))
 
 
 def timeline_of(lesson: Lesson) -> tuple[Card, ...]:

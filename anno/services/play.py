@@ -14,9 +14,9 @@ from anno.rules.game import Game, Move
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Table
-from anno.services import plans, results
+from anno.services import latecomers, plans, results
 from anno.services.access import lock
-from anno.services.rounds import game_of, on_table, room_of, rounds_of, rule_options, settings
+from anno.services.rounds import answers_are_open, game_of, on_table, room_of, rounds_of, rule_options, settings
 from anno.services.stored import dump_game, dump_table, load_game
 from anno.services.transactions import Notice, announce, transaction
 
@@ -56,6 +56,8 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
         before["dealt"] = upcoming.id
     else:
         lesson.stage = PODIUM
+    if not answers_are_open(lesson):
+        latecomers.let_in_newcomers(lesson)
     lesson.revision += 1
     db.session.add(LoggedMove(lesson_id=lesson.id, revision=revision, kind=move.kind, seat=move.seat, before=before))
     announce(Notice(lesson.id))

@@ -30,6 +30,7 @@ def series_for(course_id: int) -> list[list[Card]]:
     """The neediest first. No two cards of a series share a year, so that there is one right order."""
     cards, today = insights.by_card(insights.outings(course_id)), date.today()
     needs = {key: need(times, today) for key, times in cards.items()}
+    course = db.session.get_one(Course, course_id)
     built: list[list[Card]] = [[] for _ in range(SERIES)]
     for key in sorted(cards, key=lambda key: -needs[key]):
         # A card that nobody missed only makes up a series that would be too short to play.
@@ -37,7 +38,7 @@ def series_for(course_id: int) -> list[list[Card]]:
         if not short:
             break
         played = game_of(db.session.get_one(Round, cards[key][-1].round)).table.dealt
-        card = next(card for card in played if card.key == key)
+        (card,) = plans.named_cards(course, plans.cards_source([next(card for card in played if card.key == key)]))
         next((one for one in short if all(gap(card.back.date, other.back.date) for other in one)), []).append(card)
     return [series for series in built if len(series) >= FEWEST_CARDS]
 

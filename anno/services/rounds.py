@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, exists, select
 
 from anno.models import Draft, Lesson, Phone, Round, Seat, db
 from anno.models.lessons import ROUND
+from anno.models.rounds import PLAYING
 from anno.rules.game import Game, Room
 from anno.rules.scoring import Syllabus
 from anno.rules.table import Options
@@ -37,6 +38,11 @@ def on_table(lesson: Lesson) -> Round | None:
 def game_of(round: Round) -> Game:
     assert round.dealt and round.state, "The round has not been dealt."
     return load_game(round.mode, round.dealt, round.state)
+
+
+def answers_are_open(lesson: Lesson) -> bool:
+    round = on_table(lesson)
+    return round is not None and round.status == PLAYING and game_of(round).slot is not None
 
 
 def settings(lesson: Lesson, round: Round | None = None) -> dict[str, Any]:

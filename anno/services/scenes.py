@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Integer, bindparam, func, select
+from sqlalchemy import Executable, Integer, bindparam, select
 
 from anno.models import (
     Course,
@@ -21,14 +21,12 @@ from anno.models import (
     Seat,
     Teacher,
     Team,
-    Total,
     db,
 )
 from anno.models.lessons import ROUND
 from anno.rules.answers import Answer
-from anno.rules.game import CLASS, Game, Room
-from anno.services import plans
-from anno.services.ranking import places
+from anno.rules.game import Game, Room
+from anno.services import plans, points
 from anno.services.rounds import game_of, is_idle, on_table
 from anno.services.stored import load_answer
 from anno.services.teams import last_lesson
@@ -47,11 +45,6 @@ _DRAFTS = (
     .where(Draft.round_id == _ROUND, Draft.slot == bindparam("slot"))
 )
 _HINTS = select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id)
-_TOTALS, _MOST = (
-    select(Total.team_id, func.sum(column)).join(Round).where(Round.lesson_id == _LESSON).group_by(Total.team_id)
-    for column in (Total.points, Total.most)
-)
-_GAINS = select(Total.team_id, func.sum(Total.points)).where(Total.round_id == _ROUND).group_by(Total.team_id)
 _ADMITTED = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
 _PEOPLE = select(Pupil.name, Presence.team_id).join(Presence).where(Presence.lesson_id == _LESSON).order_by(Pupil.id)
 _MEMBERS = (
@@ -63,9 +56,10 @@ _MEMBERS = (
 _WITH_PHONES = (
     select(Presence.team_id).where(Presence.lesson_id == _LESSON, Presence.pupil_id.in_(_ADMITTED)).distinct()
 )
-_WAITING = select(Phone).where(Phone.lesson_id == _LESSON, Phone.waiting)
+_WAITING = select(Phone).where(Phone.lesson_id == _LESSON, Phone.waiting).order_by(Phone.id)
+_EDITIONS = select(Phone.id, Phone.edition).where(Phone.lesson_id == _LESSON, Phone.edition > 0)
 _SEATS = (
-    select(Phone.id, Presence.team_id, Phone.waiting)
+    select(Phone.id, Presence.team_id, Phone.waiting, Phone.asked_team_id)
     .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
     .where(Phone.lesson_id == _LESSON, Phone.id.in_(bindparam("phones")))
 )
@@ -140,22 +134,25 @@ class Scene:
         return hints
 
     @cached_property
+    def earned(self) -> dict[int, points.Earned]:
+        return points.in_lesson(self.lesson.id)
+
+    @cached_property
     def totals(self) -> dict[int, int]:
-        return self._sums(_TOTALS)
+        return {seat: earned.points for seat, earned in self.earned.items()}
 
     @cached_property
     def gains(self) -> dict[int, int]:
-        return self._sums(_GAINS)
+        last_round = points.in_round(self.lesson.round_id) if self.lesson.round_id else {}
+        return {seat: earned.points for seat, earned in last_round.items()}
 
     @cached_property
     def most(self) -> dict[int, int]:
-        return self._sums(_MOST)
+        return {seat: earned.most or 0 for seat, earned in self.earned.items()}
 
     @cached_property
     def places(self) -> dict[int, int]:
-        if not self.totals.keys() - {CLASS}:
-            return {}
-        return places({seat: self.totals.get(seat, 0) for seat in self.teams})
+        return points.ranking(self.earned, self.teams)
 
     @cached_property
     def people(self) -> list[Person]:
@@ -194,17 +191,19 @@ class Scene:
         return last_lesson(self.lesson) is not None
 
     def phone_seats(self, phones: Collection[int]) -> dict[int, tuple[int | None, bool]]:
-        """The team of each of these phones that is still in the room, and whether it is waiting to be let in."""
+        """The team of each of these phones that is still in the room, and whether it still waits to be let in."""
         rows = self._rows(_SEATS, phones=list(phones))
-        return {phone: (None if waiting else team, waiting) for phone, team, waiting in rows}
+        return {phone: (asked if waiting else team, waiting) for phone, team, waiting, asked in rows}
+
+    @cached_property
+    def phone_editions(self) -> dict[int, int]:
+        """Of those phones whose page has gone out of date at least once."""
+        return dict(self._rows(_EDITIONS))
 
     def teacher_tokens(self) -> set[str]:
         owner = select(Course.owner_id).where(Course.id == self.lesson.course_id)
         shared = select(CourseShare.teacher_id).where(CourseShare.course_id == self.lesson.course_id)
         return set(db.session.scalars(select(Teacher.token).where(Teacher.id.in_(owner) | Teacher.id.in_(shared))))
-
-    def _sums(self, query: Executable) -> dict[int, int]:
-        return {seat or CLASS: points or 0 for seat, points in self._rows(query)}
 
     def _rows(self, query: Executable, **values: object) -> Sequence[Any]:
         values |= {"lesson": self.lesson.id, "round": self.lesson.round_id}

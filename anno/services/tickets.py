@@ -9,7 +9,7 @@ from itsdangerous import BadData, URLSafeSerializer
 
 from anno.services.scenes import Scene
 
-Role = Literal["projector", "console", "team", "choosing", "waiting"]
+Role = Literal["projector", "console", "team", "choosing", "waiting", "asking"]
 
 
 class Audience(NamedTuple):
@@ -28,6 +28,7 @@ class Ticket:
     language: str
     phone: int | None = None
     teacher: str = ""  # A digest of the teacher's token.
+    edition: int = 0  # Of the phone's page.
 
     @property
     def audience(self) -> Audience:
@@ -59,7 +60,10 @@ def digest(token: str) -> str:
 
 
 def role_of(seat: int | None, waiting: bool) -> Role:
-    return "waiting" if waiting else "choosing" if seat is None else "team"
+    """A phone waits for its name to be believed, or asks to enter the team in that seat."""
+    if waiting:
+        return "waiting" if seat is None else "asking"
+    return "choosing" if seat is None else "team"
 
 
 def revoked(scene: Scene, tickets: Collection[Ticket]) -> set[Ticket]:
@@ -71,6 +75,8 @@ def revoked(scene: Scene, tickets: Collection[Ticket]) -> set[Ticket]:
         if ticket.phone is None:
             return ticket.teacher in teachers
         seat = seats.get(ticket.phone)
-        return seat is not None and (seat[0], role_of(*seat)) == (ticket.seat, ticket.role)
+        if seat is None or scene.phone_editions.get(ticket.phone, 0) != ticket.edition:
+            return False
+        return (seat[0], role_of(*seat)) == (ticket.seat, ticket.role)
 
     return {ticket for ticket in tickets if not holds(ticket)}

@@ -15,6 +15,7 @@ from anno.models import Teacher
 from anno.models.base import LARGEST_ID
 from anno.rules.messages import Refusal
 from anno.services import access, teachers
+from anno.services.tickets import digest
 
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
@@ -41,6 +42,11 @@ class IdConverter(IntegerConverter):
 def me() -> Teacher:
     teacher: Teacher = current_user.teacher
     return teacher
+
+
+def bearer() -> str:
+    """What the ticket of a teacher's screen says of whom it was given to."""
+    return digest(me().token)
 
 
 def device() -> str:

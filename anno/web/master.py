@@ -7,10 +7,10 @@ from wtforms import BooleanField
 from anno.models import Lesson, Round
 from anno.models.lessons import PLAN
 from anno.services import drafts, lessons, mastering, play, timers
-from anno.services.tickets import Role, digest
+from anno.services.tickets import Role
 from anno.web import answers, screens
 from anno.web.forms import Form, beside, number, numbers, text
-from anno.web.guards import back, for_teachers, me
+from anno.web.guards import back, bearer, for_teachers
 
 bp = for_teachers("master", "/lessons/<int:lesson_id>")
 
@@ -49,7 +49,7 @@ def screen(lesson: Lesson, role: Role) -> str | Response:
         return redirect(url_for("plans.plan", lesson_id=lesson.id))
     if lesson.pupil_id:
         return redirect(url_for("reviews.lesson", lesson_id=lesson.id))
-    return screens.page("screens/teacher_page.html", lesson, role, teacher=digest(me().token))
+    return screens.page("screens/teacher_page.html", lesson, role, teacher=bearer())
 
 
 @bp.get("")

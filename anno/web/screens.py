@@ -70,7 +70,10 @@ class Painter:
             return self._team(seat)
         if role in ("projector", "console"):
             return self._teacher(role)
-        return str(self.phone.waiting(self.scene) if role == "waiting" else self.phone.choosing(self.scene))
+        seatless = macros("screens/seatless.html")
+        if role == "asking" and seat:
+            return str(seatless.asking(self.scene, self.scene.badge(seat)))
+        return str(seatless.waiting(self.scene) if role == "waiting" else seatless.choosing(self.scene))
 
     @cached_property
     def frame(self) -> str:

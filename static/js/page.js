@@ -61,6 +61,7 @@ const Anno = {
     } else if (xhr.getResponseHeader("X-Confirm")) {
       const values = { ...Object.fromEntries(request.formData), confirmed: "y" };
       if (confirm(xhr.responseText)) setTimeout(() => htmx.ajax("POST", request.path, { source, values, swap: "none" }));
+      else if (source.matches("form[data-stays]")) source.reset(); // It saves itself, so it must show what is stored.
     } else if (Anno.retried && Anno.retried(request, xhr)) {
       // live.js has it in hand.
     } else if (xhr.status && !xhr.getResponseHeader("X-Quiet")) {
