@@ -17,6 +17,9 @@ _GAP = re.compile(rf"(?P<mark> ?(?:{_MARK}) ?)|(?P<pause> ?[,;:] ?|(?<=\d)[-–]
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,60})[)\]]")
 _DATE_END = re.compile(r"(?:\d|CE|CENTURY|MILLENNIUM|0'?s|0er|jahren?|ago|annees|ans|\d ?[kmbg]?y?a)\??$")
 _ATTEMPT = re.compile(r"(?:\w+\.? )?[-\d][\d\W]*(?:s|(?:or|ou|oder) \d+)?")
+# A year with one letter in it, or a day and a year with any word for the month.
+_SLIP = re.compile(r"\b(?:(?=\w{4,5}\b)\d*[^\W\d]\d*|\d\d?\.? [^\W\d]+\.? \d{4}|[^\W\d]+\.? \d\d?, \d{4})\b")
+_EDGES = " \t-–—=|>→:,;.()[]"
 _REACH = 14  # The most words that a date can have.
 
 
@@ -48,6 +51,16 @@ def split_line(line: str) -> Split | None:
         return Split(line[marks[0].end() :], date, True)
     if marks and _ATTEMPT.fullmatch(date := line[marks[-1].end() :]):
         return Split(line[: marks[-1].start()], date, True)
+    return _mistyped(line)
+
+
+def _mistyped(line: str) -> Split | None:
+    """A line that starts or ends with a slip such as "17x9" or "14 Jully 1789" is a card, and not a heading."""
+    for slip in _SLIP.finditer(line):
+        before = line[: slip.start()].rstrip(_EDGES)
+        after = line[slip.end() :].lstrip(_EDGES)
+        if bool(before) != bool(after) and not is_date(slip[0]):
+            return Split(before or after, slip[0], True)
     return None
 
 

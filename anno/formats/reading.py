@@ -15,6 +15,7 @@ from anno.rules.parsing import day_order, is_ambiguous
 LONGEST_LIST = 10  # A longer list that names no series is split,
 SERIES_LENGTH = 7  # into series of at most this many cards.
 UNTITLED = "Cards"
+_ABOUT_SERIES = ("series", "tags", "to_the_day")
 _YES = {"yes", "y", "true", "1", "1.0", "x", "oui", "vrai", "ja", "wahr"}
 _NO = {"", "no", "n", "false", "0", "0.0", "non", "faux", "nein", "falsch"}
 
@@ -132,11 +133,17 @@ def _rows_in_series(
     columns = {role: grid.roles.index(role) for role in dict.fromkeys(grid.roles) if role}
     fallback = (grid.title or title)[:MAX_TITLE]
     key, named = (fallback, ""), False
+    handed_down: dict[str, str] = {}
     for row, reading in zip(grid.rows, readings, strict=True):
         reading.warnings += [row.note] if row.note else []
-        if row.left_out:
-            continue
         cells = {role: text for role, column in columns.items() if (text := tidy(row.cell(column)))}
+        if row.left_out:
+            if "series" in cells and _was_a_card(grid, row, cells):  # The rows below still belong to its series.
+                handed_down = {role: text for role, text in cells.items() if role.startswith(_ABOUT_SERIES)}
+            continue
+        if cells:
+            cells = cells if "series" in cells else handed_down | cells
+            handed_down = {}
         if "series" in cells:
             key, named = (" ".join(cells["series"].split("\n")), cells.get("series_number", "")), True
             reading.problems += text_problems(key[0])
@@ -145,6 +152,11 @@ def _rows_in_series(
         if _add_series_cells(series, cells, reading) or not cells:
             reading.warnings += _overflow(grid, row)
             yield reading, cells, series
+
+
+def _was_a_card(grid: Grid, row: Row, cells: dict[str, str]) -> bool:
+    """Not a series' heading, nor a row that the importer left out for repeating the headings or lying above them."""
+    return bool(cells.keys() & {"title", "date"}) and row.cells != grid.headings and not row.note
 
 
 def _add_series_cells(series: _Series, cells: dict[str, str], reading: RowReading) -> bool:
@@ -157,7 +169,7 @@ def _add_series_cells(series: _Series, cells: dict[str, str], reading: RowReadin
     for role, text in cells.items():
         if role.startswith("series:"):
             series.translations.setdefault(role.removeprefix("series:"), text[:MAX_TITLE])
-    return any(not role.startswith(("series", "tags", "to_the_day")) for role in cells)
+    return any(not role.startswith(_ABOUT_SERIES) for role in cells)
 
 
 def _overflow(grid: Grid, row: Row) -> list[Message]:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from anno.formats.columns import heading_words
+from anno.formats.decoding import decode_text
 from anno.formats.lines import without_bullets
 from anno.formats.sheets import Row
 from anno.formats.spreadsheets import unescape_formula
-from anno.formats.tables import read_table
+from anno.formats.tables import is_workbook, read_table
 from anno.rules.messages import Refusal
 
-MAX_NAME = 200
+MAX_NAME = 60
+MAX_PUPILS = 5000  # As many as a lesson has phones.
 _PERSON = r"(?:student|pupil|learner|eleve|etudiante?|schuler(?:in(?:nen)?| in(?:nen)?)?)s?"
 _OF = rf"(?: (?:de l|d|des|of) {_PERSON})?"
 # Within a role, the first pattern that matches a column wins.
@@ -40,6 +42,7 @@ _HEADINGS = {
 _OTHER = re.compile(r"class|classe|klasse|group|groupe|gruppe|form|e ?mail|courriel|gender|sexe|geschlecht|nr|no|n|#")
 _FOOTER = re.compile(r"(?:total|effectif|anzahl|summe|gesamt|count|points possible)\b")
 _TITLE = re.compile(r"(?:class|classe|klasse|klassenliste|liste?|year|roster|register|course|cours|kurs)\b")
+_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
 _PREAMBLE = 30
 
 
@@ -51,13 +54,35 @@ class Pupil(NamedTuple):
 def read_roster(data: bytes, name: str = "") -> list[Pupil]:
     """The pupils in the file's order, namesakes included. Raises a Refusal if there are none."""
     sheets = [sheet for sheet in read_table(data, name) if not sheet.hidden]
+    _check_count(max((len(sheet.rows) for sheet in sheets), default=0) - _PREAMBLE)
     headed = [(sheet.rows, *found) for sheet in sheets if (found := _find_headings(sheet.rows))]
     pupils = [pupil for rows, at, columns in headed for pupil in _under_headings(rows[at], rows[at + 1 :], columns)]
     if not headed:
-        pupils = [pupil for sheet in sheets for pupil in _by_content(sheet.rows)]
+        joint = ", " if _has_typed_commas(data) else " "
+        pupils = [pupil for sheet in sheets for pupil in _by_content(sheet.rows, joint)]
+    _check_count(len(pupils))
     if not pupils:
         raise Refusal("No names were found. Put one name on each line, or give their column the heading “Name”.")
     return pupils
+
+
+def _check_count(pupils: int) -> None:
+    if pupils > MAX_PUPILS:
+        raise Refusal("A class list can have at most 5,000 names. Give each class a course of its own.")
+
+
+def _has_typed_commas(data: bytes) -> bool:
+    """People put a space after the comma of "Curie, Marie". A program that writes columns does not."""
+    text = "" if is_workbook(data) else decode_text(data)
+    return text.count(", ") > max(text.count(",") / 2, text.count("\t"), text.count(";"))
+
+
+def _given_name_first(name: str) -> str:
+    """Turns "Curie, Marie" round, but not "Sammy Davis, Jr."."""
+    family, _, given = name.partition(",")
+    if name.count(",") != 1 or _SUFFIX.fullmatch(given.strip()):
+        return name
+    return f"{given} {family}".strip() or name
 
 
 def _find_headings(rows: Sequence[Row]) -> tuple[int, dict[str, int]] | None:
@@ -86,8 +111,8 @@ def _under_headings(headings: Row, rows: Sequence[Row], columns: dict[str, int])
             family = row.cell(whole)
         if len(headings.cells) == 1:  # The comma of "Curie, Marie" was taken for a separator.
             given, family = "", ", ".join(row.filled)
-        if first is None and not given and family.count(",") == 1:
-            family, given = family.split(",")
+        if first is None and not given:
+            family = _given_name_first(family)
         elif last is None and f" {given} " in f" {family.replace(',', ' ')} " and given != family:
             given = ""  # The whole name has it already.
         if (given or family) and row.cells != headings.cells and not _is_footer(row):
@@ -95,8 +120,8 @@ def _under_headings(headings: Row, rows: Sequence[Row], columns: dict[str, int])
     return pupils
 
 
-def _by_content(rows: Sequence[Row]) -> list[Pupil]:
-    """With no headings, a name is the first one or two columns of words, in the order written."""
+def _by_content(rows: Sequence[Row], joint: str) -> list[Pupil]:
+    """With no headings, a name is the first one or two columns of words, with the joint between them."""
     if len(rows) == 1 and len(rows[0].filled) > 1 and all(map(_is_name, rows[0].filled)):
         cells = rows[0].filled
         if len(cells) > 2 or all(" " in cell for cell in cells):  # "Ada, Grace, Edith" on one line.
@@ -115,8 +140,11 @@ def _by_content(rows: Sequence[Row]) -> list[Pupil]:
     id_column = next(
         (column for column, cells in enumerate(columns) if column not in names and _holds_ids(cells)), None
     )
-    parts = ((row, " ".join(row.cell(column) for column in names[:2])) for row in rows)
-    return [_pupil(row, name, row.cell(id_column)) for row, name in parts if name.strip()]
+    pupils = []
+    for row in rows:
+        if parts := [row.cell(column) for column in names[:2] if row.cell(column)]:
+            pupils.append(_pupil(row, _given_name_first(joint.join(parts)), row.cell(id_column)))
+    return pupils
 
 
 def _is_title(row: Row, below: Sequence[Row]) -> bool:
@@ -153,6 +181,8 @@ def _holds_ids(cells: list[str]) -> bool:
 def _pupil(row: Row, name: str, school_id: str) -> Pupil:
     name = " ".join(unescape_formula(name.strip()).split())
     if max(len(name), len(school_id)) > MAX_NAME:
-        raise Refusal("Row %(row)s is too long to be a name.", row=row.number)
+        raise Refusal(
+            "Row %(row)s is too long: a name or an ID has at most %(limit)s characters.", row=row.number, limit=MAX_NAME
+        )
     # A spreadsheet writes ="007" to keep the zeros, and 7.0 for a number.
     return Pupil(name, re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", unescape_formula(school_id)))

@@ -8,16 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 
 Cell = str | int | float | None
 
+# A spreadsheet that expects the other separator ignores the quotes, and starts a cell inside the text.
+_CELL_START = r"(?<![^;,\r\n])"
 # Leading apostrophes count too, so that a text which looks escaped already survives the way back.
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_FORMULA = r"""(?=(?:['"]|[^\S\r\n])*[=+\-@＝＋－＠])"""
+_UNESCAPED = re.compile(_CELL_START + _FORMULA)
+_ESCAPED = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 def escape_formula(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
+    return _UNESCAPED.sub("'", text)
 
 
 def unescape_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return _ESCAPED.sub("", text) if "'" in text else text
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:

@@ -1,3 +1,4 @@
+import csv
 import io
 import zipfile
 from dataclasses import replace
@@ -90,6 +91,17 @@ def test_the_template_imports_cleanly(language):
 def test_csv_is_for_excel():
     assert csv_bytes([["Zoé", "=1+1", -2, 1.5, None]]).decode() == "\ufeffZoé,'=1+1,-2,1.5,\r\n"
     assert csv_bytes([["\t@a", 1.5]], ";").decode("utf-8-sig") == "'\t@a;1,5\r\n"
+
+
+@pytest.mark.parametrize("written", ",;")
+@pytest.mark.parametrize("split", ",;")
+def test_no_cell_is_a_formula_under_either_separator(written, split):
+    texts = ["b;=1+1", "b,=1+1", 'b;"=1+1', "b\n=1+1", "b; @a", "b;'=1+1"]
+    file = csv_bytes([[1, text] for text in texts], written).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(file), delimiter=split) for cell in row]
+    assert not [cell for cell in cells if cell.strip().startswith(("=", "@"))]
+    pack = PackData("Pack", (SeriesData("S", tuple(replace(CARD, id="", description=text) for text in texts)),))
+    assert read(load(pack_csv(pack, written))).pack == pack
 
 
 def test_xlsx_has_no_formulas_and_mends_sheet_names():

@@ -180,3 +180,26 @@ def test_timelinejs_json():
 def test_unusable_files(data, reason):
     with pytest.raises(Refusal, match=reason):
         load(data)
+
+
+@pytest.mark.parametrize(
+    "line", ["17x9 - Bastille", "17x9 Bastille", "Bastille (l789)", "Bastille, 178g", "14 Jully 1789 - Bastille"]
+)
+def test_a_mistyped_date_makes_a_row_to_mend_and_not_a_title(line):
+    source = load(f"{line}\n1792 - Valmy\n1799 - Brumaire\n\n{line}\n1804 - Empire".encode())
+    assert [note.row for note in read(source).problems] == [1, 5]
+    assert source.grids[0].rows[0].cells[0] == "Bastille"
+
+
+@pytest.mark.parametrize("title", ["Unit 3 - Revolutions", "7B - France", "HIST101 - France", "WW2 in France"])
+def test_a_title_may_hold_a_number(title):
+    reading = imported(f"{title}\n1792 - Valmy\n1799 - Brumaire")
+    assert (reading.pack.title, reading.problems) == (title, [])
+
+
+def test_a_row_that_is_left_out_still_names_the_series_of_the_rows_below():
+    source = load(b"series,title,date,tags\nKings,A,1066\n,B,1215\nFlight,C,1783,air\n,D,1852\n,E,1903\nSea,F,1492")
+    for index in (0, 2, 3, 5):
+        source.grids[0].rows[index].left_out = True
+    found = [(one.title, one.tags, [card.title for card in one.cards]) for one in read(source).pack.series]
+    assert found == [("Kings", (), ["B"]), ("Flight", ("air",), ["E"])]
