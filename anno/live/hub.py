@@ -127,7 +127,9 @@ class Hub:
                     await self._update(lesson, channel, phones, unchecked)
                 if stale - phones:
                     async with self.desk_turn:
-                        await self._update(lesson, channel, stale - phones, set())
+                        # Checked at every draw, since `anno password` ends a sign-in with no notice to this process.
+                        desks = {one for audience in stale - phones for one in channel.audiences.get(audience, ())}
+                        await self._update(lesson, channel, stale - phones, desks)
             except Exception:
                 log.exception("Could not draw lesson %s; trying again.", lesson)
                 channel.stale |= stale

@@ -7,7 +7,7 @@ from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
 from anno.models.packs import Pack, PackShare, PendingImport, PendingPicture, Picture, Series, StoredCard
 from anno.models.results import Member, Result, Total
 from anno.models.rounds import Draft, Hint, LoggedMove, Round
-from anno.models.teachers import Attempt, Invitation, Setting, Teacher
+from anno.models.teachers import Attempt, Invitation, Setting, SignOut, Teacher
 
 __all__ = [
     "Assignment",
@@ -36,6 +36,7 @@ __all__ = [
     "Seat",
     "Series",
     "Setting",
+    "SignOut",
     "StoredCard",
     "Teacher",
     "Team",

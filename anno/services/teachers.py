@@ -1,19 +1,22 @@
 """Accounts: the first teacher, invitations, signing in, passwords."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, exists, select
 from sqlalchemy.exc import IntegrityError
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from anno.models import Attempt, Invitation, Setting, Teacher, db
+from anno.models import Attempt, Course, Invitation, Lesson, Setting, SignOut, Teacher, db
 from anno.models.base import now
+from anno.models.lessons import PLAN
 from anno.rules.messages import Refusal
+from anno.services.access import teaches
 from anno.services.attempts import WrongGuess, guarded
 from anno.services.names import name_key, tidy
-from anno.services.tickets import digest
-from anno.services.transactions import Missing, transaction
+from anno.services.tickets import bearer_of, digest
+from anno.services.transactions import Missing, Notice, announce, transaction
 
 SHORTEST_PASSWORD = 8
 INVITATION_LASTS = timedelta(days=14)
@@ -65,6 +68,16 @@ def invitation(token: str) -> Invitation:
     return found
 
 
+def open_invitations() -> Sequence[Invitation]:
+    fresh = select(Invitation).where(Invitation.created > now() - INVITATION_LASTS)
+    return db.session.scalars(fresh.order_by(Invitation.created.desc())).all()
+
+
+@transaction()
+def take_back(token: str) -> None:
+    db.session.execute(delete(Invitation).filter_by(token=token))
+
+
 def accept(token: str, name: str, password: str) -> Teacher:
     name, password_hash = tidy(name), _hash(password)
     with transaction():
@@ -97,17 +110,22 @@ def colleagues(of: Teacher) -> list[str]:
     return list(db.session.scalars(select(Teacher.name).where(Teacher.id != of.id).order_by(Teacher.name_key)))
 
 
-_WITH_TOKEN = select(Teacher).where(Teacher.token == bindparam("token"))
+_SIGNED_OUT = exists().where(SignOut.bearer == bindparam("bearer"))
+_WITH_TOKEN = select(Teacher).where(Teacher.token == bindparam("token"), ~_SIGNED_OUT)
 
 
-def with_token(token: str) -> Teacher | None:
-    return db.session.scalar(_WITH_TOKEN, {"token": token})
+def with_token(token: str, sign_in: str = "") -> Teacher | None:
+    """Nobody, once that sign-in has ended."""
+    return db.session.scalar(_WITH_TOKEN, {"token": token, "bearer": bearer_of(token, sign_in)})
 
 
 def sign_in(name: str, password: str, address: str, known: str = "") -> Teacher:
-    """A browser that has signed in as this teacher before has its own count, so pupils cannot lock them out."""
+    """A browser that has signed in as this teacher before has its own count, so pupils cannot lock them out.
+
+    `known` lists the digests of the tokens of the teachers who have signed in on it.
+    """
     key, teacher = _attempts_on(name), named(name)
-    if teacher and known == digest(teacher.token):
+    if teacher and digest(teacher.token) in known.split():
         limits = {f"{key}known": 10}
     else:
         limits = {f"{key}from:{address}": 10, f"{key}anywhere": 50, f"passwords:{address}": 100}
@@ -117,12 +135,28 @@ def sign_in(name: str, password: str, address: str, known: str = "") -> Teacher:
     return teacher
 
 
+@transaction()
+def sign_out(teacher: Teacher, sign_in: str) -> None:
+    """Ends one sign-in and its screens. The teacher's other browsers stay signed in."""
+    db.session.merge(SignOut(bearer=bearer_of(teacher.token, sign_in), teacher_id=teacher.id))
+    check_screens(teacher)
+
+
+def check_screens(teacher: Teacher) -> None:
+    """After the commit, each projector and console that this teacher may have open must show its ticket again."""
+    theirs = select(Lesson.id).join(Course).where(teaches(teacher.id), Lesson.stage != PLAN, Lesson.pupil_id.is_(None))
+    for lesson_id in db.session.scalars(theirs):
+        announce(Notice(lesson_id, "seating"))
+
+
 def set_password(teacher: Teacher, password: str) -> None:
     """Signs the teacher out everywhere."""
     password_hash = _hash(password)
     with transaction():
         teacher.password_hash, teacher.token = password_hash, _token()
         db.session.execute(delete(Attempt).where(Attempt.key.startswith(_attempts_on(teacher.name))))
+        db.session.execute(delete(SignOut).filter_by(teacher_id=teacher.id))  # The new token has ended them all.
+        check_screens(teacher)
 
 
 def _attempts_on(name: str) -> str:

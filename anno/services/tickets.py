@@ -6,7 +6,9 @@ from dataclasses import astuple, dataclass
 from typing import Literal, NamedTuple
 
 from itsdangerous import BadData, URLSafeSerializer
+from sqlalchemy import bindparam, select
 
+from anno.models import SignOut, db
 from anno.services.scenes import Scene
 
 Role = Literal["projector", "console", "team", "choosing", "waiting", "asking"]
@@ -27,7 +29,7 @@ class Ticket:
     seat: int | None
     language: str
     phone: int | None = None
-    teacher: str = ""  # A digest of the teacher's token.
+    teacher: str = ""  # What bearer_of gives.
     edition: int = 0  # Of the phone's page.
 
     @property
@@ -59,6 +61,11 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()[:16]
 
 
+def bearer_of(token: str, sign_in: str) -> str:
+    """Names one sign-in of one teacher, without giving their token away."""
+    return f"{digest(token)}.{sign_in}" if sign_in else digest(token)
+
+
 def role_of(seat: int | None, waiting: bool) -> Role:
     """A phone waits for its name to be believed, or asks to enter the team in that seat."""
     if waiting:
@@ -69,14 +76,26 @@ def role_of(seat: int | None, waiting: bool) -> Role:
 def revoked(scene: Scene, tickets: Collection[Ticket]) -> set[Ticket]:
     phones = {ticket.phone for ticket in tickets if ticket.phone}
     seats = scene.phone_seats(phones) if phones else {}
-    teachers = set(map(digest, scene.teacher_tokens())) if any(ticket.teacher for ticket in tickets) else set()
+    bearers = _still_teaching(scene, {ticket.teacher for ticket in tickets if ticket.teacher})
 
     def holds(ticket: Ticket) -> bool:
         if ticket.phone is None:
-            return ticket.teacher in teachers
+            return ticket.teacher in bearers
         seat = seats.get(ticket.phone)
         if seat is None or scene.phone_editions.get(ticket.phone, 0) != ticket.edition:
             return False
         return (seat[0], role_of(*seat)) == (ticket.seat, ticket.role)
 
     return {ticket for ticket in tickets if not holds(ticket)}
+
+
+_SIGNED_OUT = select(SignOut.bearer).where(SignOut.bearer.in_(bindparam("bearers", expanding=True)))
+
+
+def _still_teaching(scene: Scene, bearers: set[str]) -> set[str]:
+    """Those who have the lesson, have the same password as then, and have not signed out."""
+    if not bearers:
+        return set()
+    teachers = set(map(digest, scene.teacher_tokens()))
+    signed_out = db.session.scalars(_SIGNED_OUT, {"bearers": list(bearers)})
+    return {bearer for bearer in bearers.difference(signed_out) if bearer.partition(".")[0] in teachers}

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from flask import Blueprint, Flask, redirect, request, session, url_for
+from flask_babel import gettext
 from flask_login import LoginManager, UserMixin, current_user
 from werkzeug import Response
 from werkzeug.routing import IntegerConverter, Map
@@ -15,7 +16,7 @@ from anno.models import Teacher
 from anno.models.base import LARGEST_ID
 from anno.rules.messages import Refusal
 from anno.services import access, teachers
-from anno.services.tickets import digest
+from anno.services.tickets import bearer_of
 
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
@@ -27,9 +28,10 @@ PARTS_OF_PAGES = ("text/css", "text/javascript", "font/woff2")  # Their page's p
 @dataclass(eq=False)
 class SignedIn(UserMixin):  # type: ignore[misc]
     teacher: Teacher
+    sign_in: str = ""  # Tells this sign-in from the teacher's others. Cookies from Anno 1.0 have none.
 
     def get_id(self) -> str:
-        return self.teacher.token
+        return f"{self.teacher.token}.{self.sign_in}"
 
 
 class IdConverter(IntegerConverter):
@@ -46,7 +48,7 @@ def me() -> Teacher:
 
 def bearer() -> str:
     """What the ticket of a teacher's screen says of whom it was given to."""
-    return digest(me().token)
+    return bearer_of(me().token, current_user.sign_in)
 
 
 def device() -> str:
@@ -63,8 +65,7 @@ def for_teachers(name: str, prefix: str = "") -> Blueprint:
     @bp.before_request
     def require_teacher() -> Response | None:
         if not current_user.is_authenticated:
-            wanted = request.path if request.method == "GET" else None
-            return redirect(url_for("accounts.sign_in", next=wanted))
+            return _to_sign_in()
         values: dict[str, Any] = request.view_args or {}
         if "course_id" in values:
             values["course"] = access.course(me(), values.pop("course_id"))
@@ -91,9 +92,23 @@ def install(app: Flask) -> None:
     app.url_map.converters["int"] = IdConverter
     logins = LoginManager(app)
     logins.session_protection = None  # It ties a session to an address, and a laptop's address changes.
-    logins.user_loader(lambda token: (teacher := teachers.with_token(token)) and SignedIn(teacher))
+    logins.user_loader(_signed_in)
     app.before_request(_refuse_nul)
     app.after_request(_finish)
+
+
+def _signed_in(cookie: str) -> SignedIn | None:
+    token, _, sign_in = cookie.partition(".")
+    teacher = teachers.with_token(token, sign_in)
+    return SignedIn(teacher, sign_in) if teacher else None
+
+
+def _to_sign_in() -> Response:
+    """A page that holds unsaved typing stays where it is, and shows the sentence."""
+    wanted = request.path if request.method == "GET" else None
+    headers = {"Location": url_for("accounts.sign_in", next=wanted), "X-Signed-Out": "yes"}
+    text = gettext("Not saved: you are signed out. Sign in again in another tab, then try again here.")
+    return Response(text, 302, headers, "text/plain")
 
 
 def _refuse_nul() -> None:

@@ -3,22 +3,29 @@
 from contextlib import ExitStack
 from datetime import date
 from tempfile import TemporaryFile
+from typing import NamedTuple
 
-from flask import current_app, flash, redirect, render_template, request, send_file, session, url_for
+from flask import current_app, flash, redirect, render_template, request, send_file, url_for
 from flask_babel import gettext
-from flask_login import login_user
 from werkzeug import Response
 from wtforms import BooleanField
 
-from anno.services import backups, courses, lessons, library, teachers
+from anno.services import backups, colleagues, courses, lessons, library, teachers
 from anno.services.access import found
 from anno.services.tickets import digest
 from anno.services.transactions import Missing
-from anno.web.forms import Form, beside, text
-from anno.web.guards import SignedIn, back, for_teachers, me
+from anno.web.accounts import begin_sign_in
+from anno.web.forms import Form, beside, number, text
+from anno.web.guards import back, for_teachers, me
 from anno.web.links import entrance
 
 bp = for_teachers("home")
+
+
+class _Invitation(NamedTuple):
+    token: str
+    link: str
+    last_day: date
 
 
 class WayForm(Form):
@@ -28,6 +35,14 @@ class WayForm(Form):
 class PasswordForm(Form):
     current = text()
     password = text()
+
+
+class _ColleagueForm(Form):
+    teacher = number()
+
+
+class _InvitationForm(Form):
+    token = text()
 
 
 @bp.get("/home")
@@ -47,7 +62,13 @@ def play_now() -> Response:
 @bp.get("/account")
 def account() -> str:
     days = list(backups.dated()) if me().first else None
-    return render_template("home/account.html", colleagues=teachers.colleagues(me()), backups=days)
+    return render_template(
+        "home/account.html",
+        colleagues=colleagues.of(me()),
+        backups=days,
+        data_folder=current_app.instance_path,
+        invitations=_invitations(),
+    )
 
 
 @bp.get("/account/backup")
@@ -78,12 +99,35 @@ def password() -> Response:
         teachers.sign_in(me().name, form.current.data, request.remote_addr or "", digest(me().token))
     with beside("password"):
         teachers.set_password(me(), form.password.data)
-    login_user(SignedIn(me()))
-    session["known"] = digest(me().token)
+    begin_sign_in(me(), remember=current_app.config["REMEMBER_COOKIE_NAME"] in request.cookies)
     flash(gettext("Your password has been changed."))
     return back()
 
 
 @bp.post("/account/invitations")
 def invite() -> str:
-    return render_template("home/invitation.html", link=f"{entrance(None).address}/welcome/{teachers.invite()}")
+    teachers.invite()
+    return render_template("home/invitation.html", invitations=_invitations())
+
+
+@bp.post("/account/invitations/take-back")
+def take_back() -> str:
+    teachers.take_back(_InvitationForm.checked().token.data)
+    return render_template("home/invitation.html", invitations=_invitations())
+
+
+@bp.post("/account/colleagues/remove")
+def remove_colleague() -> Response:
+    if not me().first:
+        raise Missing
+    colleagues.remove(me(), _ColleagueForm.checked().teacher.data)
+    flash(gettext("The account is removed. Its courses and cards are now yours."))
+    return back()
+
+
+def _invitations() -> list[_Invitation]:
+    address = entrance(None).address
+    return [
+        _Invitation(one.token, f"{address}/welcome/{one.token}", (one.created + teachers.INVITATION_LASTS).date())
+        for one in teachers.open_invitations()
+    ]

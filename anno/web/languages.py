@@ -9,13 +9,14 @@ from io import BytesIO
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
-from flask import Blueprint, Flask, has_request_context, request, session
+from flask import Blueprint, Flask, has_request_context, request
 from flask_babel import Babel, Domain, force_locale, get_locale
 from markupsafe import Markup
 from werkzeug import Response
 
 from anno.paths import PACKAGE
 from anno.rules.messages import Message
+from anno.web import browsers
 from anno.web.guards import back
 
 LANGUAGES = {"en": "English", "fr": "Français", "de": "Deutsch"}
@@ -79,20 +80,23 @@ def _ngettext(one: str, many: str, count: int, /, **values: object) -> Markup:
     return Markup(catalogue(language()).ngettext(one, many, count)) % {"num": count, **values}
 
 
+def _chosen_theme() -> str:
+    return browsers.recall("theme") or "auto"
+
+
 def install(app: Flask) -> None:
     def choose() -> str:
         if not has_request_context():
             return "en"
         wanted = (code.replace("_", "-").split("-")[0].lower() for code in request.accept_languages.values())
-        return str(session.get("language") or next((code for code in wanted if code in LANGUAGES), "en"))
+        return browsers.recall("language") or next((code for code in wanted if code in LANGUAGES), "en")
 
     Babel(app, locale_selector=choose).domain_instance = Catalogues()
-    app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext)
+    app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext, chosen_theme=_chosen_theme)
 
 
 @bp.post("/preferences")
 def preferences() -> Response:
-    for name, allowed in (("language", LANGUAGES), ("theme", THEMES)):
-        if request.form.get(name) in allowed:
-            session[name] = request.form[name]
+    allowed = {"language": tuple(LANGUAGES), "theme": THEMES}
+    browsers.remember(**{name: value for name, value in request.form.items() if value in allowed.get(name, ())})
     return Response(status=204, headers={"HX-Refresh": "true"}) if request.headers.get("X-Live") else back()

@@ -172,7 +172,7 @@ def test_pages_allow_no_inline_script_no_eval_and_no_other_host_and_set_only_ann
         assert policy.get("script-src", policy["default-src"]) == ["'self'"]
         assert {source for rule in policy.values() for source in rule if source[0] != "'"} <= {"data:", "blob:"}
     cookies = {line.split("=")[0] for reply in replies for line in reply.headers.getlist("Set-Cookie")}
-    assert cookies == {"anno_session", "anno_remember"}
+    assert cookies == {"anno_session", "anno_remember", "anno_browser"}
 
 
 def test_peoples_text_stays_text_in_pages_streams_headers_and_spreadsheets(running):
