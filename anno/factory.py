@@ -11,7 +11,7 @@ from sqlalchemy import URL, make_url
 
 from anno import web
 from anno.formats.limits import MAX_UPLOAD, MEGABYTE
-from anno.models import db, engine, schema
+from anno.models import db, engine, schema, soundness
 from anno.paths import bundled, default_data
 from anno.services.teachers import secret_key
 
@@ -43,6 +43,8 @@ def create_app(data: Path | str | None = None, **config: Any) -> Flask:
         settings = {"NAME": f"anno_{cookie.lower()}", "PATH": public.path or "/", "SAMESITE": "Lax"}
         app.config.update({f"{cookie}_COOKIE_{name}": value for name, value in settings.items()})
         app.config[f"{cookie}_COOKIE_SECURE"] = public.scheme == "https"
+    if not app.config["ANNO_DATABASE_URL"]:
+        soundness.check_whole(folder / soundness.DATABASE)
     db.init_app(app)
     with app.app_context():
         engine.configure(db.engine)
@@ -54,6 +56,6 @@ def create_app(data: Path | str | None = None, **config: Any) -> Flask:
 
 def database_url(given: str | None, folder: Path) -> URL:
     if not given:
-        return URL.create("sqlite", database=str(folder / "anno.sqlite3"))
+        return URL.create("sqlite", database=str(folder / soundness.DATABASE))
     url = make_url(given)
     return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url

@@ -22,7 +22,7 @@ from sqlalchemy.exc import DBAPIError
 from anno.factory import create_app
 from anno.live.connections import Connection
 from anno.live.gateway import Gateway
-from anno.services import backups
+from anno.services import recovery
 from anno.web.screens import drawer
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class Server(uvicorn.Server):
     def __init__(self, app: Flask, backs_up: bool = True) -> None:
         self.gateway = Gateway(app, drawer(app))
         if backs_up:
-            self.gateway.chores.append((BACKUP_SECONDS, backups.keep_daily))
+            self.gateway.chores.append((BACKUP_SECONDS, recovery.back_up_daily))
         options = {"log_level": "warning", "access_log": False, "server_header": False, "timeout_keep_alive": 10}
         super().__init__(uvicorn.Config(self.gateway, http=Connection, lifespan="on", ws="none", **options))  # type: ignore[arg-type]
 

@@ -11,9 +11,10 @@ from flask import Flask
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from anno.factory import create_app, database_url
-from anno.models import db
+from anno.models import db, soundness
 from anno.paths import default_data
 from anno.rules.messages import Refusal
+from anno.services import recovery
 
 BAD_ADDRESS = "ANNO_DATABASE_URL must look like postgresql://user:password@host/name."
 
@@ -34,7 +35,7 @@ def opened(data: Path | None, existing: bool = False, **config: Any) -> Iterator
         database = database_url(address, folder).database
     except (ArgumentError, ValueError):
         raise click.ClickException(BAD_ADDRESS) from None
-    try:
+    with in_one_sentence(folder):
         if existing and not address and not Path(str(database)).exists():
             raise click.ClickException(f"There is no data of Anno's in {folder}.")
         app = create_app(data, **config)
@@ -44,6 +45,19 @@ def opened(data: Path | None, existing: bool = False, **config: Any) -> Iterator
             finally:
                 db.session.remove()
                 db.engine.dispose()
+
+
+@contextmanager
+def in_one_sentence(folder: Path) -> Iterator[None]:
+    try:
+        try:
+            yield
+        except (DBAPIError, OSError):
+            if not os.environ.get("ANNO_DATABASE_URL") and folder.is_dir():
+                soundness.check_writable(folder / soundness.DATABASE)  # It names the cause better, if that is it.
+            raise
+    except soundness.Unsound as fault:
+        raise click.ClickException(recovery.advice(fault, folder.resolve())) from None
     except Refusal as refusal:
         raise click.ClickException(str(refusal)) from None
     except OSError as error:

@@ -6,13 +6,18 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
 from anno import server
-from anno.commands.opening import data_option, opened
-from anno.services import teachers
+from anno.commands.claiming import claimed, note_address
+from anno.commands.opening import data_option, in_one_sentence, opened
+from anno.models import soundness
+from anno.paths import default_data
+from anno.services import backups, teachers
 from anno.services.addresses import phone_addresses
 
 
@@ -26,21 +31,38 @@ def serve(host: str, port: int, data: Path | None, no_browser: bool, workers: in
     """Serve Anno, and print the teacher's link and the phones' address."""
     if workers > 1 and (sys.platform == "win32" or not os.environ.get("ANNO_DATABASE_URL", "").startswith("postgres")):
         raise click.ClickException("Several workers need PostgreSQL (set ANNO_DATABASE_URL), and Linux or macOS.")
-    with listen(host, port) as listener:
+    folder = data or default_data()
+    with _to_itself(folder), listen(host, port) as listener:
         port = listener.getsockname()[1]
         with opened(data, ANNO_HOST=host, ANNO_PORT=port) as app:
             local = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
             link = app.config["ANNO_PUBLIC_URL"] or f"http://{local}:{port}"
-            link += f"/welcome/{teachers.invite()}" if teachers.needs_setup() else "/home"
+            note_address(folder, link)
+            is_new = teachers.needs_setup()
+            link += f"/welcome/{teachers.invite()}" if is_new else "/home"
             phones = next(iter(phone_addresses()), "none yet: this computer is on no network")
         click.echo(f"Anno is running. Ctrl-C stops it.\n  Teacher: {link}\n  Phones:  {phones}")
         click.echo(f"  Data:    {'see ANNO_DATABASE_URL' if app.config['ANNO_DATABASE_URL'] else app.instance_path}")
+        if is_new and (backup := backups.newest_good(folder)):
+            command = f'anno restore "{backup}" --data "{folder}"'
+            click.echo(f"There is no teacher here, but there is a backup. To go back to it: {command}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         if workers > 1:
             server.serve_in_workers(app, listener, workers)
         else:
             server.serve(app, listener)
+
+
+@contextmanager
+def _to_itself(folder: Path) -> Iterator[None]:
+    """PostgreSQL tells every server of every change, so there any number may run."""
+    with ExitStack() as held:
+        if not os.environ.get("ANNO_DATABASE_URL"):
+            with in_one_sentence(folder):
+                held.enter_context(claimed(folder))
+                soundness.check_writable(folder / soundness.DATABASE)
+        yield
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,8 +1,10 @@
-"""How large a file may be. Each limit is checked before the work that it guards."""
+"""How large a request or a file may be. Each limit is checked before the work that it guards."""
 
 from anno.rules.messages import Refusal
 
 MEGABYTE = 1024 * 1024
+MAX_REQUEST = 64 * 1024  # From anyone at all. A draft takes a few hundred bytes.
+MAX_FORM = MEGABYTE  # From a teacher.
 MAX_UPLOAD = 50 * MEGABYTE
 MAX_UNPACKED = 500 * MEGABYTE
 MAX_CARDS = 20_000

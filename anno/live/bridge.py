@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
+from io import BytesIO
 from typing import IO, Any
 
 from a2wsgi.asgi_typing import HTTPScope, Send
@@ -33,6 +34,12 @@ class Bridge:
             for message in await loop.run_in_executor(threads, context.run, next, reply):
                 await send(message)
                 more = message.get("more_body", True)
+
+    async def largest_body(self, scope: HTTPScope) -> int:
+        """What Flask would accept from this sender at this address."""
+        environ = build_environ(scope, BytesIO())  # type: ignore[arg-type]
+        judge = self.app.extensions["anno.largest_body"]
+        return int(await asyncio.get_running_loop().run_in_executor(self.threads, Context().run, judge, environ))
 
     def _reply(self, environ: Any) -> Iterator[list[Any]]:
         """The reply's ASGI messages, a chunk's worth at a time."""

@@ -4,11 +4,14 @@ import asyncio
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from anno.formats.limits import MAX_REQUEST
+
 STALL_SECONDS = 30
 
 
 class Connection(HttpToolsProtocol):
     in_headers = True
+    head_size = 0
     silent: asyncio.TimerHandle | None = None
     deaf: asyncio.TimerHandle | None = None
     owed: bytes | None = None
@@ -33,11 +36,16 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self.in_headers = False
+        self.head_size = 0
         self.scope["extensions"] = {"anno": {"wire": self}}
         super().on_headers_complete()
 
     def data_received(self, data: bytes) -> None:
+        if self.in_headers:
+            self.head_size += len(data)
         super().data_received(data)
+        if self.head_size > MAX_REQUEST and not self.transport.is_closing():  # httptools would gather them for ever.
+            self.send_400_response("The request's headers are too large: the limit is 64 kB.")
         if not self.in_headers and self.cycle and not self.cycle.response_complete:
             _cancel(self.silent)
             self.silent = None

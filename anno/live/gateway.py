@@ -11,6 +11,7 @@ from typing import Any
 from a2wsgi.asgi_typing import HTTPScope, Receive, Scope, Send
 from flask import Flask
 
+from anno.formats.limits import MAX_REQUEST
 from anno.live.bodies import buffered
 from anno.live.bridge import Bridge
 from anno.live.hub import Hub
@@ -48,7 +49,13 @@ class Gateway:
             await stream(self.hub, self.app.config["SECRET_KEY"], scope, receive, send)
         else:
             scope["root_path"], scope["path"] = self.prefix, self.prefix + (path or "/")
-            await buffered(self.wsgi, self.app.config["MAX_CONTENT_LENGTH"], scope, receive, send)
+            await buffered(self.wsgi, await self._largest_body(scope), scope, receive, send)
+
+    async def _largest_body(self, scope: HTTPScope) -> int:
+        """Only a body that may be large is worth a trip to Flask, to ask who sends it."""
+        headers = dict(scope["headers"])
+        is_small = b"transfer-encoding" not in headers and int(headers.get(b"content-length", b"0")) <= MAX_REQUEST
+        return MAX_REQUEST if is_small else await self.wsgi.largest_body(scope)
 
     def end_streams(self) -> None:
         for screen in self.hub.screens():

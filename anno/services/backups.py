@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -16,13 +17,14 @@ from flask import current_app
 from sqlalchemy import Engine, exists, select, text
 from sqlalchemy.exc import DBAPIError
 
-from anno.models import Attempt, Base, Invitation, Setting, copying, db, engine, schema
+from anno.models import Attempt, Base, Invitation, Setting, copying, db, engine, schema, soundness
 from anno.rules.messages import Refusal
 from anno.services.transactions import transaction
 
 KEPT = 7
-MEMBER = "anno.sqlite3"
+MEMBER = soundness.DATABASE
 SCRATCH = ".unfinished-"
+_REPLACED = "before-restore-"
 DAY_SECONDS = 24 * 3600
 # Merely starting Anno fills these.
 INCIDENTAL = {Attempt.__tablename__, Invitation.__tablename__, Setting.__tablename__}
@@ -42,6 +44,8 @@ def has_data() -> bool:
 
 
 def write(stream: IO[bytes], scratch: Path | None = None) -> None:
+    """Damage is never backed up, so it cannot take a good backup's place."""
+    _check_source(thoroughly=True)
     with TemporaryDirectory(prefix=SCRATCH, dir=scratch or current_app.instance_path) as work:
         copying.snapshot(db.engine, Path(work, MEMBER))
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
@@ -75,7 +79,7 @@ def restore(file: Path, replace: bool = False) -> Path | None:
             raise Refusal("Anno is running on this data: stop it, then restore.")
         if occupied:
             folder().mkdir(exist_ok=True, mode=0o700)
-            save(aside := folder() / f"before-restore-{datetime.now():%Y%m%d-%H%M%S-%f}.zip")
+            save(aside := folder() / f"{_REPLACED}{datetime.now():%Y%m%d-%H%M%S-%f}.zip")
         with transaction(), backup.connect() as source:
             copying.replace_rows(source, db.session.connection())
     return aside
@@ -83,13 +87,20 @@ def restore(file: Path, replace: bool = False) -> Path | None:
 
 def dated() -> dict[date, Path]:
     """The backups that Anno made by itself, the newest first."""
-    found = {}
-    for file in sorted(folder().glob("anno-????-??-??.zip"), reverse=True):
-        try:
-            found[date.fromisoformat(file.stem.removeprefix("anno-"))] = file
-        except ValueError:
-            continue
-    return found
+    files = sorted(folder().glob("anno-????-??-??.zip"), reverse=True)
+    return {day: file for file in files if (day := _day_of(file))}
+
+
+def newest_good(data: Path) -> Path | None:
+    """In this data folder. What a restore once replaced is not offered."""
+
+    def age(file: Path) -> tuple[date, float]:
+        written = file.stat().st_mtime
+        return _day_of(file) or date.fromtimestamp(written), written  # Copying a folder changes its files' times.
+
+    files = (file for file in (data / "backups").glob("*.zip") if not file.name.startswith(_REPLACED))
+    newest_first = sorted(files, key=age, reverse=True)
+    return next((file for file in newest_first if _is_good(file, file.stat().st_mtime)), None)
 
 
 def name_for(day: date) -> str:
@@ -99,7 +110,10 @@ def name_for(day: date) -> str:
 def keep_daily(today: date | None = None) -> None:
     """One for each of the last few days on which Anno ran."""
     file = folder() / name_for(today or date.today())
-    if file.exists() or not has_data():
+    if file.exists():
+        return
+    _check_source()
+    if not has_data():
         return
     folder().mkdir(exist_ok=True, mode=0o700)
     for left in (*folder().glob(f"{SCRATCH}*"), *folder().parent.glob(f"{SCRATCH}*")):  # By a process that was killed.
@@ -111,6 +125,28 @@ def keep_daily(today: date | None = None) -> None:
     save(file)
     for old in [other for other in dated().values() if other != file][KEPT - 1 :]:
         old.unlink(missing_ok=True)
+
+
+def _check_source(thoroughly: bool = False) -> None:
+    if db.engine.dialect.name == "sqlite":
+        soundness.check_whole(Path(str(db.engine.url.database)), thoroughly)
+
+
+def _day_of(file: Path) -> date | None:
+    try:
+        return date.fromisoformat(file.stem.removeprefix("anno-"))
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=32)
+def _is_good(file: Path, _written: float) -> bool:
+    """Unpacked outside the data folder, which may be read-only."""
+    try:
+        with _checked(file, None):
+            return True
+    except (Refusal, OSError):
+        return False
 
 
 def _size() -> int:
@@ -132,8 +168,15 @@ def _replaceable(file: Path) -> bool:
 @contextmanager
 def _unpacked(file: Path) -> Iterator[Engine]:
     """The backup's database, checked and brought up to this version of Anno."""
+    with _checked(file, current_app.instance_path) as backup:
+        schema.migrate(backup)
+        yield backup
+
+
+@contextmanager
+def _checked(file: Path, scratch: str | None) -> Iterator[Engine]:
     damaged = Refusal("%(name)s is damaged, or is not a backup of Anno.", name=str(file))
-    with file.open("rb") as stream, TemporaryDirectory(prefix=SCRATCH, dir=current_app.instance_path) as work:
+    with file.open("rb") as stream, TemporaryDirectory(prefix=SCRATCH, dir=scratch) as work:
         try:
             with zipfile.ZipFile(stream) as archive:
                 archive.extract(MEMBER, work)
@@ -142,7 +185,6 @@ def _unpacked(file: Path) -> Iterator[Engine]:
         with copying.sqlite_file(Path(work, MEMBER)) as backup:
             if not _is_sound(backup):
                 raise damaged
-            schema.migrate(backup)
             yield backup
 
 

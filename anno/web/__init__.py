@@ -7,12 +7,12 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web import errors, guards, languages, templating
+from anno.web import errors, guards, languages, sizes, templating
 
 
 def install(app: Flask) -> None:
     Htmx(app)
-    for part in (languages, guards, errors, templating):
+    for part in (languages, sizes, guards, errors, templating):  # Sizes are checked before anything reads a form.
         part.install(app)
     CSRFProtect(app)
     for module in iter_modules(__path__):

@@ -11,8 +11,9 @@ from werkzeug import Response
 
 from anno.models import db
 from anno.paths import bundled
-from anno.services import pictures
+from anno.services import pictures, recovery
 from anno.services.access import found
+from anno.web.errors import describe
 
 bp = Blueprint("assets", __name__)
 
@@ -55,5 +56,7 @@ def picture(name: str) -> Response:
 
 @bp.get("/healthz")
 def health() -> Response:
+    if fault := recovery.fault():
+        return Response(f"{describe(fault)}\n", 503, mimetype="text/plain")
     db.session.execute(select(1))
     return Response("ok\n", mimetype="text/plain")

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+from pathlib import Path
 
 from flask import Flask, current_app, request
 from flask_babel import gettext
@@ -11,13 +12,15 @@ from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from anno.models import db
+from anno.models import db, soundness
 from anno.rules.messages import Refusal
+from anno.services import backups, recovery
 from anno.services.attempts import Throttled
 from anno.services.play import Stale, Unconfirmed
 from anno.services.transactions import Missing
 from anno.web.forms import Invalid
 from anno.web.languages import say
+from anno.web.sizes import limit_in_words
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +41,18 @@ def is_disk(cause: BaseException) -> bool:
     return sqlite.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or postgresql in ("53100", "58030")
 
 
+def describe(fault: soundness.Unsound) -> str:
+    """Pupils may read it, so the folder and the whole command are left to Anno's own window."""
+    backup = backups.newest_good(Path(current_app.instance_path))
+    if backup:
+        way_back = gettext(
+            "The newest good backup is %(name)s. The window that runs Anno says how to restore it.", name=backup.name
+        )
+    else:
+        way_back = gettext("Its backups folder holds no good backup.")
+    return f"{say(fault.briefly())} {way_back}"
+
+
 def install(app: Flask) -> None:
     @app.before_request
     def body_was_kept() -> None:
@@ -51,6 +66,11 @@ def install(app: Flask) -> None:
         if isinstance(refusal, Unconfirmed):
             return fail(409, say(refusal.message), confirm="yes")
         return fail(429 if isinstance(refusal, Throttled) else 422, say(refusal.message))
+
+    @app.errorhandler(soundness.Unsound)
+    def unsound(fault: soundness.Unsound) -> Response:
+        recovery.report(fault)
+        return fail(503, describe(fault))
 
     @app.errorhandler(Invalid)
     def invalid(error: Invalid) -> Response:
@@ -67,14 +87,17 @@ def install(app: Flask) -> None:
 
     @app.errorhandler(413)
     def too_large(_error: HTTPException) -> Response:
-        return fail(413, gettext("That is too large: the limit is 50 MB."))
+        return fail(413, limit_in_words())
 
-    @app.errorhandler(exc.OperationalError)
+    @app.errorhandler(exc.DatabaseError)
     @app.errorhandler(exc.TimeoutError)
     @app.errorhandler(OSError)
     def unavailable(error: Exception) -> Response:
         cause = getattr(error, "orig", error)
-        if isinstance(cause, OSError) and not (is_disk(cause) or isinstance(cause, TimeoutError)):
+        if soundness.is_suspect(cause) and (fault := recovery.fault(suspected=True)):
+            db.session.rollback()
+            return fail(503, describe(fault))
+        if not (is_disk(cause) or isinstance(error, exc.OperationalError | exc.TimeoutError | TimeoutError)):
             raise error
         log.warning("Storage failed: %s", cause)
         db.session.rollback()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin
 
-from flask import Blueprint, Flask, redirect, request, session, url_for
+from flask import Blueprint, Flask, current_app, redirect, request, session, url_for
 from flask_babel import gettext
 from flask_login import LoginManager, UserMixin, current_user
 from werkzeug import Response
@@ -41,6 +41,10 @@ class IdConverter(IntegerConverter):
         super().__init__(url_map, max=LARGEST_ID)
 
 
+class _ForTeachers(Blueprint):
+    pass
+
+
 def me() -> Teacher:
     teacher: Teacher = current_user.teacher
     return teacher
@@ -60,7 +64,7 @@ def device() -> str:
 
 def for_teachers(name: str, prefix: str = "") -> Blueprint:
     """A blueprint whose views need a teacher, and get their course, lesson or round only if it is that teacher's."""
-    bp = Blueprint(name, __name__, url_prefix=prefix)
+    bp = _ForTeachers(name, __name__, url_prefix=prefix)
 
     @bp.before_request
     def require_teacher() -> Response | None:
@@ -76,6 +80,12 @@ def for_teachers(name: str, prefix: str = "") -> Blueprint:
         return None
 
     return bp
+
+
+def is_teacher_at_work() -> bool:
+    """Whether this is a teacher's route, asked for by a teacher."""
+    blueprint = current_app.blueprints.get(request.blueprint or "")
+    return isinstance(blueprint, _ForTeachers) and current_user.is_authenticated
 
 
 def back(fallback: str = "") -> Response:

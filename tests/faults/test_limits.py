@@ -13,6 +13,7 @@ from anno.services.transactions import transaction
 from anno.web.links import seal
 from tests.support.lessons import lesson_with
 from tests.support.people import Visitor
+from tests.support.remote import Remote, stalled
 
 SCHOOL = "10.1.1.1"
 
@@ -97,3 +98,34 @@ def test_an_upload_of_50_mb_arrives_and_a_larger_one_is_refused(running, chunked
     assert upload(50).status_code == 302  # The field after the file was read.
     refused = upload(52)
     assert refused.status_code == 413 and "50 MB" in refused.text
+
+
+def test_only_a_signed_in_teacher_may_send_much_and_the_rest_is_refused_unread(running):
+    master = running.master
+    (phone,) = master.open_room(1)
+    gone = Remote(running).sign_in("Owner")
+    copied = gone.cookie
+    gone.do("/sign-out")
+    form, upload = "application/x-www-form-urlencoded", "multipart/form-data; boundary=b"
+    for cookie, path, kind, size, limit in (
+        ("", f"{phone.page}/draft", form, 70_000, "64 kB"),
+        (phone.cookie, f"{phone.page}/draft", "application/json", 70_000, "64 kB"),
+        (phone.cookie, f"/j/{master.lesson.code}", form, 2_000_000, "64 kB"),
+        (phone.cookie, "/imports", upload, 70_000, "64 kB"),
+        (copied, "/imports", upload, 70_000, "64 kB"),
+        (master.cookie, f"{phone.page}/draft", upload, 70_000, "64 kB"),
+        (master.cookie, "/courses", form, 2_000_000, "1 MB"),
+    ):
+        headers = {"Cookie": cookie, "Content-Type": kind, "Content-Length": str(size), "HX-Request": "true"}
+        reply = Remote(running).open(path, "POST", headers)  # The body never comes.
+        assert reply.status_code == 413 and f"the limit is {limit}" in reply.text, path
+    unannounced = phone.open(f"{phone.page}/draft", "POST", {"Content-Type": form}, body=iter([b"a=&" * 40_000]))
+    assert unannounced.status_code == 413
+    with stalled(running.port, f"GET /join HTTP/1.1\r\nCookie: {'x' * 70_000}") as connection:
+        assert b"64 kB" in connection.makefile("rb").read()
+
+
+def test_20000_names_are_refused_and_nobody_is_added(owner, lesson):
+    names = "\n".join(f"Pupil {number}" for number in range(20_000))
+    assert "at most 5,000 names" in owner.post(f"/courses/{lesson.course_id}/pupils", names=names).text
+    assert roster.pupils_of(lesson.course_id) == []
