@@ -8,6 +8,7 @@ from typing import Self
 
 from anno.rules.answers import Answer, Question, tally
 from anno.rules.game import CLASS, OVER, Game, Move, Room
+from anno.rules.marks import Mark
 from anno.rules.messages import Message, Refusal
 from anno.rules.table import Seen, Table
 from anno.rules.views import Offer, Sheet, View
@@ -29,6 +30,9 @@ class Split:
 class Answering(Game):
     answers: dict[int, Answer | None] = field(default_factory=dict)  # Filled in when answers close.
     votes: dict[int, Answer] = field(default_factory=dict)  # Together: the votes before the discussion.
+    # By keyword, so that a mode's own fields follow the ones above.
+    at_once: bool = field(default=False, kw_only=True)  # Whether several cards were turned by the last move.
+    unseen: int = field(default=0, kw_only=True)  # Scored ahead: how many of the turned cards are still to be shown.
 
     cooperative = True
 
@@ -86,7 +90,8 @@ class Answering(Game):
             return replace(self, phase=DISCUSS, votes=self.cast(room))
         if self.phase in (ANSWER, DISCUSS):
             return self.close(room)
-        return self.turn_over(self.unturned if move.kind == "all" else self.unturned[:1])
+        cards = self.unturned if move.kind == "all" else self.unturned[:1]
+        return replace(self.turn_over(cards), at_once=len(cards) > 1)
 
     def close(self, room: Room) -> Self:
         if self.table.options.together:
@@ -101,12 +106,29 @@ class Answering(Game):
     def settle(self, room: Room) -> Self:
         return replace(self, phase=OVER) if self.phase == REVEAL and not self.unturned else self
 
+    def scored_ahead(self, room: Room) -> Self:
+        if self.phase != REVEAL:
+            return self
+        return replace(self.turn_over(self.unturned), unseen=len(self.unturned)).settle(room)
+
+    @property
+    def as_seen(self) -> Self:
+        return replace(self, phase=REVEAL, turned=self.turned[: -self.unseen], unseen=0) if self.unseen else self
+
+    def see_next(self) -> Self:
+        return replace(self, unseen=max(self.unseen - 1, 0))
+
+    def includes(self, seat: int) -> bool:
+        return not self.answers or seat in self.answers or CLASS in self.answers
+
     def cast(self, room: Room) -> dict[int, Answer]:
         return {seat: room.drafts[seat] for seat in room.playing if seat in room.drafts}
 
     def class_answer(self, room: Room) -> Answer:
-        """The votes, unless the game master has adjusted the answer."""
-        return room.drafts.get(CLASS) or tally(self.asked, self.cast(room).values())
+        """The votes, except where the game master has overruled them: the whole row, or year by year."""
+        voted = tally(self.asked, self.cast(room).values())
+        overruled = room.drafts.get(CLASS, Answer())
+        return Answer(overruled.row or voted.row, voted.years | overruled.years)
 
     def given(self) -> Mapping[int, Answer | None]:
         return self.answers
@@ -117,6 +139,8 @@ class Answering(Game):
     def view(self, seat: int | None, room: Room) -> View:
         if self.phase in (REVEAL, OVER):
             view = self.reveal(CLASS if self.table.options.together else seat)
+            if self.at_once:
+                view = replace(view, at_once=True, summary=self._best_first() if seat is None else ())
             return replace(view, marks=self.marks_for(view.focus.index)) if seat is None and view.focus else view
         if seat is None and self.phase == DISCUSS:
             answer = self.class_answer(room)
@@ -124,6 +148,9 @@ class Answering(Game):
         if seat is None or seat in room.idle or not self.question(seat):
             return self.watching
         return replace(self.watching, sheet=self.sheet(seat, room)) if seat in room.drafts else self.untouched
+
+    def _best_first(self) -> tuple[tuple[int, tuple[Mark, ...]], ...]:
+        return tuple(sorted(self.marks.items(), key=lambda pair: -sum(mark.points for mark in pair[1])))
 
     @cached_property
     def watching(self) -> View:

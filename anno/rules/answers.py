@@ -43,6 +43,10 @@ class Question:
             raise Refusal("A bid is from 2 to the number of cards.")
         return Answer(row, years, answer.bid)
 
+    def lacks_bid(self, answer: Answer) -> bool:
+        """Such an answer would score nothing, however good its row."""
+        return bool(self.bids) and answer.bid is None
+
 
 def tally(question: Question, votes: Collection[Answer]) -> Answer:
     """The class's answer: cards by mean position with ties in dealt order, years by the median, the earlier of two."""

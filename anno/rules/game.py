@@ -1,7 +1,7 @@
 """What every mode offers: start a round, apply a move, give a view, give the marks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -16,6 +16,8 @@ from anno.rules.views import Offer, Sheet, View
 CLASS = 0  # The seat of the whole class, when it plays together.
 FEWEST_CARDS, MOST_CARDS = 3, 20
 OVER = "over"
+STALLED = "stalled"  # A game played in turns waits while all its teams but one are idle, since they may come back.
+END_ROUND = Offer("end", Message("End the round"))  # Its only step meanwhile.
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Room:
     @cached_property
     def playing(self) -> tuple[int, ...]:
         return tuple(seat for seat in self.seats if seat not in self.idle)
+
+    def has_rivals(self, seats: Iterable[int]) -> bool:
+        return sum(seat not in self.idle for seat in seats) >= 2
 
 
 @dataclass(frozen=True)
@@ -52,10 +57,24 @@ class Game(ABC):
     title: ClassVar[Message]
     rule: ClassVar[Message]  # In one sentence.
     switches: ClassVar[Mapping[str, Message]] = {}
+    switch_names: ClassVar[Mapping[str, Message]] = {}  # In a word or two, where there is no room for more.
     cooperative: ClassVar[bool] = False  # Can be played together, and alone.
     guesses_years: ClassVar[bool] = False
     keeps_timeline: ClassVar[bool] = False
     takes_deck: ClassVar[bool] = False  # Is played with any set of cards, not a series. Cannot be rescored.
+
+    @classmethod
+    def title_under(cls, options: Options) -> Message:
+        return cls.title
+
+    @classmethod
+    def rule_under(cls, options: Options) -> Message:
+        return cls.rule
+
+    @classmethod
+    def scores_closeness(cls, options: Options) -> bool:
+        """Whether the syllabus options make any difference."""
+        return cls.guesses_years
 
     @classmethod
     def playable(cls, cards: Sequence[Card], timeline: Sequence[Card] = ()) -> list[Card]:
@@ -82,6 +101,14 @@ class Game(ABC):
     @property
     def over(self) -> bool:
         return self.phase == OVER
+
+    @property
+    def stalled(self) -> bool:
+        return self.phase == STALLED
+
+    def includes(self, seat: int) -> bool:
+        """Whether this seat has a part in the round. One that came too late watches."""
+        return True
 
     @property
     def turn(self) -> int | None:
@@ -147,6 +174,19 @@ class Game(ABC):
     def first_votes(self) -> Self | None:
         """This round as it would have gone on the class's first votes, if it voted."""
         return None
+
+    def scored_ahead(self, room: Room) -> Self:
+        """Once no answer can change, this round as it ends, though its player has yet to see the cards turn."""
+        return self
+
+    @property
+    def as_seen(self) -> Self:
+        """What the screens show. It lags behind only in a round that was scored ahead."""
+        return self
+
+    def see_next(self) -> Self:
+        """A round that was scored ahead, with one more card seen."""
+        return self
 
     def sheet(self, seat: int, room: Room) -> Sheet | None:
         question = None if seat in room.idle else self.question(seat)

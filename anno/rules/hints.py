@@ -7,7 +7,10 @@ from anno.rules.dates import Date
 from anno.rules.messages import Message
 from anno.rules.table import Table
 
-NUMBERS = re.compile(r"\d+(?:[.,]\d+)*\w*|\b[IVX]+(?:e|er|ème)\b|\b[\w-]+(?=[ -](?:centur|siècle|Jahrhundert))")
+# "A century before" names no century, so it gives nothing away.
+_ARTICLES = "a|the|this|that|un|le|ce|du|au|des|les|ein|einem|eines|das|dem|im"
+_CENTURY = rf"\b(?!(?i:{_ARTICLES}) )[\w-]+(?=[ -](?:centur|siècle|Jahrhundert))"
+NUMBERS = re.compile(rf"\d+(?:[.,]\d+)*\w*|\b[IVX]+(?:e|er|ème)\b|{_CENTURY}")
 
 
 def century(date: Date) -> Date | None:
@@ -25,6 +28,8 @@ def masked(description: str) -> str:
     """
     >>> masked("Built for the 1889 fair, a nineteenth-century marvel. It still stands.")
     'Built for the … fair, a …-century marvel.'
+    >>> masked("A century before, ein Jahrhundert bevor, un siècle avant the fifth century.")
+    'A century before, ein Jahrhundert bevor, un siècle avant the … century.'
     """
     return NUMBERS.sub("…", re.split(r"(?<=[^\W\dA-Z]{3}[.!?])\s+", description.strip())[0])
 

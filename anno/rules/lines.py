@@ -1,10 +1,12 @@
 """The short line that the game master types for a team with no phone."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from string import ascii_uppercase
 
-from anno.rules.answers import Question
+from anno.rules.answers import Answer, Question
 from anno.rules.messages import Refusal
 from anno.rules.parsing import parse_date
 
@@ -48,3 +50,52 @@ def read_years(cells: Mapping[int, str]) -> dict[int, int]:
                 raise Refusal("Card %(letter)s needs one year, such as 1789 or -44.", letter=ascii_uppercase[card])
             years[card] = date.first
     return years
+
+
+@dataclass(frozen=True)
+class Typed:
+    """One team's cells, as the game master has filled them in."""
+
+    line: str
+    years: Mapping[int, str]
+    bid: str
+
+    @property
+    def blank(self) -> bool:
+        return not "".join([self.line, *self.years.values(), self.bid]).strip()
+
+    def onto(self, answer: Answer, question: Question, void: Collection[int] = ()) -> tuple[Answer, list[Refusal]]:
+        """The answer with every cell that can be read, and why the others cannot. If none can, that is refused.
+
+        >>> typed = Typed("", {0: "1900", 1: "19x0", 2: "1920"}, "")
+        >>> answer, refusals = typed.onto(Answer(), Question("", years=(0, 1, 2)))
+        >>> answer.years, len(refusals)
+        ({0: 1900, 2: 1920}, 1)
+        """
+        cells: list[Callable[[Answer], Answer]] = []
+        if question.row and (self.line.strip() or not answer.row):
+            cells.append(partial(self._with_row, question))
+        cells += [partial(self._with_year, card) for card in question.years if self.years.get(card, "").strip()]
+        if self.bid.strip():
+            cells.append(self._with_bid)
+        refusals = []
+        for cell in cells:
+            try:
+                answer = question.check(cell(answer), void)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if not cells:
+            raise Refusal("That card's year is not being asked.")
+        if len(refusals) == len(cells):
+            raise refusals[0]
+        return answer, refusals
+
+    def _with_row(self, question: Question, answer: Answer) -> Answer:
+        return replace(answer, row=read_row(question, self.line))
+
+    def _with_year(self, card: int, answer: Answer) -> Answer:
+        return replace(answer, years=answer.years | read_years({card: self.years[card]}))
+
+    def _with_bid(self, answer: Answer) -> Answer:
+        digits = re.fullmatch(r"\s*([0-9]{1,2})\s*", self.bid)
+        return replace(answer, bid=int(digits[1]) if digits else 0)

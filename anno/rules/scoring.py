@@ -37,6 +37,16 @@ class Syllabus:
         years = WIDEST_GAPS[BEST - points]
         return {"standard": years, "strict": years // 5, "generous": years * 10}[self.scale]
 
+    def bands(self) -> list[tuple[int | None, int]]:
+        """The widest gap for each score, and None for any gap beyond those.
+
+        >>> Syllabus("strict", negatives=False).bands()
+        [(0, 5), (2, 3), (4, 2), (10, 1), (None, 0)]
+        """
+        lowest = self.points(self.widest_gap(-1) + 1)
+        gaps = sorted({self.widest_gap(points) for points in range(lowest + 1, BEST + 1)})
+        return [*((years, self.points(years)) for years in gaps), (None, lowest)]
+
 
 @dataclass(frozen=True)
 class Turned:

@@ -51,3 +51,25 @@ class View:
     marks: tuple[tuple[int, Mark], ...] = ()  # Every seat's mark for the card in focus, on the wall.
     seat: int | None = None  # Left out where it does not matter, so that teams with equal views share one drawing.
     detail: Hashable = None  # Whatever else the mode's own template needs.
+    at_once: bool = False  # The last cards were turned together, so no single one is the news.
+    summary: tuple[tuple[int, tuple[Mark, ...]], ...] = ()  # Then, on the wall, every seat's marks, the best first.
+
+    @property
+    def my_mark(self) -> Mark | None:
+        """For the card in focus. A team that was away for it has none."""
+        return next((mark for mark in self.mine if self.focus and mark.card == self.focus.index), None)
+
+    @property
+    def my_cards(self) -> list[tuple[Seen, Mark]]:
+        return list(zip(self._cards_of(self.mine), self.mine, strict=True))
+
+    @property
+    def summary_cards(self) -> list[Seen]:
+        return self._cards_of(self.summary[0][1])
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(mark.points for mark in marks) for _seat, marks in self.summary]
+
+    def _cards_of(self, marks: tuple[Mark, ...]) -> list[Seen]:
+        return [seen for mark in marks for seen in self.row if seen.index == mark.card]

@@ -6,12 +6,12 @@ from typing import ClassVar, Self
 
 from anno.rules.answering import ANSWER, REVEAL, Answering
 from anno.rules.answers import Answer, Question
-from anno.rules.game import OVER, Move, Room, rivals, round_from
+from anno.rules.game import END_ROUND, OVER, STALLED, Move, Room, rivals, round_from
 from anno.rules.marks import Mark, misplaced
 from anno.rules.messages import Message
 from anno.rules.rows import keep, stay_put
 from anno.rules.scoring import bet_score
-from anno.rules.table import Table
+from anno.rules.table import Options, Table
 from anno.rules.views import Offer, Sheet, View
 
 AUCTION = "auction"
@@ -39,7 +39,14 @@ class Betting(Answering):
         "exact": Message("Exact places: a card is right only in its very place"),
         "everyone": Message("Everyone bets: each team seals a bid and sorts its own row"),
     }
+    switch_names: ClassVar = {"exact": Message("Exact places"), "everyone": Message("Everyone bets")}
     cooperative = False
+
+    @classmethod
+    def rule_under(cls, options: Options) -> Message:
+        if "exact" in options.switches:
+            return Message("Bid on how many cards you can put in their very places. Win your bid, or lose it and more.")
+        return cls.rule
 
     @classmethod
     def start(cls, table: Table, room: Room) -> Self:
@@ -49,6 +56,9 @@ class Betting(Answering):
     @property
     def everyone(self) -> bool:
         return "everyone" in self.table.options.switches
+
+    def includes(self, seat: int) -> bool:
+        return super().includes(seat) if self.everyone else seat in self.seats
 
     @cached_property
     def bids(self) -> dict[int, int]:
@@ -90,6 +100,8 @@ class Betting(Answering):
         return super().question(seat) if self.everyone or seat == self.leader else None
 
     def steps(self) -> tuple[Offer, ...]:
+        if self.stalled:
+            return (END_ROUND,)
         return (Offer("skip", Message("Skip this team")),) if self.phase == AUCTION else super().steps()
 
     def offers(self) -> tuple[Offer, ...]:
@@ -99,9 +111,14 @@ class Betting(Answering):
         return (*bids, Offer("pass", Message("Pass")))
 
     def after(self, move: Move, room: Room) -> Self:
+        if self.stalled:
+            return self._called_off()
         if self.phase == AUCTION and self.turn is not None:
             return replace(self, calls=(*self.calls, (self.turn, move.value)))
         return super().after(move, room)
+
+    def _called_off(self) -> Self:
+        return replace(self, phase=OVER, calls=(), turned=self.table.in_play)
 
     def close(self, room: Room) -> Self:
         answers = {
@@ -125,11 +142,15 @@ class Betting(Answering):
             return super().settle(room)
         game = replace(self, seats=tuple(seat for seat in self.seats if seat in room.seats))
         if len(game.seats) < 2 or (game.phase == ANSWER and game.leader != self.leader):
-            return replace(game, phase=OVER, calls=(), turned=game.table.in_play)
+            return game._called_off()
+        if game.stalled:
+            game = replace(game, phase=AUCTION)
         if game.phase != AUCTION:
             return game
         if game.turn is None or not game.raises:
             return replace(game, phase=ANSWER) if game.leader else game.close(room).settle(room)
+        if not room.has_rivals(game.seats):
+            return replace(game, phase=STALLED)
         return game.after(Move("pass"), room).settle(room) if game.turn in room.idle else game
 
     def right(self, seat: int) -> tuple[int, ...]:

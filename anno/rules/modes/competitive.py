@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 from anno.rules.answers import Answer, Question
-from anno.rules.game import OVER, Game, Move, Room, rivals, round_from
+from anno.rules.game import END_ROUND, OVER, STALLED, Game, Move, Room, rivals, round_from
 from anno.rules.marks import Mark, by_seat, mark_years
 from anno.rules.messages import Message, Refusal
-from anno.rules.table import Table
+from anno.rules.table import Options, Table
 from anno.rules.views import Offer, View
 
 GUESS, SAID, REVEAL = "guess", "said", "reveal"
@@ -24,7 +24,18 @@ class Competitive(Game):
     title = Message("Competitive: name the year in turn")
     rule = Message("Teams name a year one after another, then the card is turned.")
     switches: ClassVar = {"sealed": Message("Sealed: everyone guesses at once")}
+    switch_names: ClassVar = {"sealed": Message("Sealed")}
     guesses_years = True
+
+    @classmethod
+    def title_under(cls, options: Options) -> Message:
+        return Message("Competitive: name the year") if "sealed" in options.switches else cls.title
+
+    @classmethod
+    def rule_under(cls, options: Options) -> Message:
+        if "sealed" in options.switches:
+            return Message("All teams guess the year at once, then the card is turned.")
+        return cls.rule
 
     @classmethod
     def start(cls, table: Table, room: Room) -> Self:
@@ -33,6 +44,9 @@ class Competitive(Game):
     @property
     def sealed(self) -> bool:
         return "sealed" in self.table.options.switches
+
+    def includes(self, seat: int) -> bool:
+        return self.sealed or seat in self.seats
 
     @property
     def said(self) -> dict[int, int | None]:
@@ -58,6 +72,8 @@ class Competitive(Game):
         return None
 
     def steps(self) -> tuple[Offer, ...]:
+        if self.stalled:
+            return (END_ROUND,)
         if self.turn is not None:
             return (Offer("skip", Message("Skip this team")),)
         if self.phase == REVEAL:
@@ -65,6 +81,8 @@ class Competitive(Game):
         return () if self.over else (Offer("next", Message("Turn the card")),)
 
     def after(self, move: Move, room: Room) -> Self:
+        if self.stalled:
+            return replace(self, phase=OVER)
         if self.turn is not None:
             if move.kind == "say" and self.card not in move.answer.years:
                 raise Refusal("Type a year first.")
@@ -97,6 +115,8 @@ class Competitive(Game):
             return replace(game, phase=OVER)
         if game.card in game.table.void:
             return game.next_card().settle(room)
+        if game.phase in (GUESS, STALLED) and not game.sealed:
+            game = replace(game, phase=GUESS if room.has_rivals(game.seats) else STALLED)
         while game.turn is not None and game.turn in room.idle:
             game = game.hearing({**game.said, game.turn: None})
         return replace(game, phase=SAID) if game.phase == GUESS and not game.sealed and game.turn is None else game

@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from anno.rules.answers import Answer, Question
-from anno.rules.game import OVER, Game, Move, Room, rivals, round_from
+from anno.rules.game import END_ROUND, OVER, STALLED, Game, Move, Room, rivals, round_from
 from anno.rules.marks import Mark
 from anno.rules.messages import Message, Refusal
 from anno.rules.rows import in_order, keep
@@ -64,6 +64,7 @@ class Board:
     wrong: frozenset[int]  # Of a turned chain, the fewest cards that would have to go.
     winners: tuple[int, ...]
     points: tuple[tuple[int, int], ...]
+    ending: Message | None = None  # Why the game is over, if no team got rid of its cards.
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,12 @@ class Doubt(Game):
     def held(self, seat: int) -> int:
         return len(self.hands[seat]) + self.owed.get(seat, 0)
 
+    def includes(self, seat: int) -> bool:
+        return seat in self.hands
+
     @property
     def turn(self) -> int | None:
-        return None if self.over else self.active
+        return None if self.over or self.stalled else self.active
 
     @property
     def opener(self) -> int:
@@ -124,6 +128,8 @@ class Doubt(Game):
         return None
 
     def steps(self) -> tuple[Offer, ...]:
+        if self.stalled:
+            return (END_ROUND,)
         step = Offer("skip", Message("Skip this team")) if self.phase == TURN else Offer("next", Message("Next chain"))
         return () if self.over else (step, Offer("time", Message("Call time")))
 
@@ -139,7 +145,7 @@ class Doubt(Game):
                 return self.doubt(room)
             case "skip":
                 return self.pass_on(room)
-            case "time":
+            case "time" | END_ROUND.kind:
                 return self.end(room)
         return self.new_chain(room)
 
@@ -199,6 +205,10 @@ class Doubt(Game):
         game = replace(self, hands=hands, put_away=self.put_away + gone)
         if len(hands) < 2:
             return game.end(room)
+        if game.phase in (TURN, STALLED):
+            game = replace(game, phase=TURN if room.has_rivals(hands) else STALLED)
+        if game.stalled:
+            return game
         waiting_in_vain = game.active in room.idle and not room.idle.issuperset(hands)
         return game.pass_on(room) if game.active not in hands or waiting_in_vain else game
 
@@ -219,7 +229,15 @@ class Doubt(Game):
             wrong=frozenset(self.chain) - {self.chain[place] for place in kept},
             winners=self.winners,
             points=tuple((seat, marks[0].points) for seat, marks in self.marks.items()),
+            ending=self._ending(),
         )
+
+    def _ending(self) -> Message | None:
+        if not self.over or any(not self.held(seat) for seat in self.winners):
+            return None
+        if not self.chain:
+            return Message("The pile has run out, so the fewest cards win.")
+        return Message("The game was stopped, so the fewest cards win.")
 
     def view(self, seat: int | None, room: Room) -> View:
         acts, row, sheet = seat in (None, self.active), self.table.show(self.chain, self.turned), None

@@ -10,6 +10,7 @@ from anno.rules.game import Move, Room
 from anno.rules.marks import Mark, Verdict, by_seat, misplaced, with_silence
 from anno.rules.messages import Message
 from anno.rules.scoring import BEST, turn_card
+from anno.rules.table import Options
 from anno.rules.views import Offer, View
 
 Played = tuple[tuple[int, ...], dict[int, Mark]]  # A row after the turned cards have moved, and their marks.
@@ -21,7 +22,12 @@ class Normal(Answering):
     title = Message("Normal: place them on the timeline")
     rule = Message("Place each card where it belongs on the timeline.")
     switches: ClassVar = {"relative": Message("Relative scoring: count the cards passed, not the years")}
+    switch_names: ClassVar = {"relative": Message("Relative scoring")}
     keeps_timeline = True
+
+    @classmethod
+    def scores_closeness(cls, options: Options) -> bool:
+        return "relative" not in options.switches
 
     @cached_property
     def asked(self) -> Question:
