@@ -1,9 +1,10 @@
 """Saving a team's answer while it is being made. This is the hottest path, so it builds no ORM objects."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import Integer, and_, bindparam, delete, select
+from sqlalchemy import Integer, Row, and_, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from anno.models import Draft, Lesson, Round, Seat, db
@@ -13,8 +14,9 @@ from anno.rules import lines
 from anno.rules.answers import Answer, Question
 from anno.rules.game import CLASS
 from anno.rules.messages import Refusal
-from anno.services.access import lock
-from anno.services.rounds import is_idle
+from anno.services import undoing
+from anno.services.access import found, lock
+from anno.services.rounds import game_of, is_idle, room_of
 from anno.services.stored import dump_answer, load_answer, load_game
 from anno.services.transactions import Notice, announce, transaction
 
@@ -59,7 +61,7 @@ _OPEN = (
     .where(Lesson.id == bindparam("lesson"), Round.id == bindparam("round"), Round.status == PLAYING)
 )
 _THIS = (Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"), Draft.seat == bindparam("seat"))
-_STORED = select(Draft.version, Draft.writer, Draft.serial, Draft.answer).where(*_THIS)
+_STORED = select(Draft.version, Draft.writer, Draft.serial, Draft.answer, Draft.pupil_id).where(*_THIS)
 
 
 def _upsert(insert: sqlite.Insert | postgresql.Insert) -> sqlite.Insert | postgresql.Insert:
@@ -81,21 +83,37 @@ _WRITE = {
 }
 
 
-def save(place: Place, answer: Answer, done: bool, writer: Writer) -> int:
-    """The draft's new version. It is refused only if answers have closed or a teammate's draft is newer."""
-    return _save(place, lambda _question: answer, done, writer)
+def save(place: Place, answer: Answer, done: bool, writer: Writer, edited: Collection[int] | None = None) -> int:
+    """The draft's new version. It is refused only if answers have closed or a teammate's draft is newer.
+
+    A page may say which cards were `edited` since its last save, so that the class's answer overrules only those.
+    """
+    if place.seat == CLASS:
+        return _overrule(place, answer, writer, edited)
+    return _save(place, lambda _question, _void: answer, done, writer)
 
 
-def type_in(place: Place, line: str, years: Mapping[int, str], bid: int | None) -> None:
-    """What a team with no phone holds up. A blank keeps what was typed before, since the cells forget on a reload."""
+def type_in(place: Place, line: str, years: Mapping[int, str], bid: int | str | None, confirmed: bool = False) -> None:
+    """What a team with no phone holds up. A blank keeps what was typed before, since the cells forget on a reload.
 
-    def read(question: Question) -> Answer:
-        stored = db.session.connection().execute(_STORED, vars(place)).first()
-        earlier = load_answer(stored.answer) if stored else Answer()
-        row = lines.read_row(question, line) if question.row and (line.strip() or not earlier.row) else earlier.row
-        return Answer(row, earlier.years | lines.read_years(years), bid or earlier.bid)
+    The cells that can be read are saved, and then the first that cannot is refused.
+    """
+    typed = lines.Typed(line, years, str(bid or ""))
+    if typed.blank:
+        return
+    refusals: list[Refusal] = []
+
+    def read(question: Question, void: frozenset[int]) -> Answer:
+        stored = _stored(place)
+        if stored and stored.pupil_id and not confirmed:
+            raise undoing.Unconfirmed("This team has answered on its phone. Write over its answer?")
+        answer, unread = typed.onto(load_answer(stored.answer) if stored else Answer(), question, void)
+        refusals.extend(unread)
+        return answer
 
     _save(place, read, True, Writer())
+    if refusals:
+        raise refusals[0]
 
 
 @transaction()
@@ -103,22 +121,64 @@ def discard(lesson: Lesson, place: Place) -> None:
     """A new revision, since screens take a draft's version to grow within one."""
     lock(lesson)
     _question(place)
+    if stored := _stored(place):
+        undoing.log(lesson, "discard", _before(lesson, place, stored.answer))
     lesson.revision += 1
     db.session.connection().execute(delete(Draft).where(*_THIS), vars(place))
     announce(Notice(place.lesson))
 
 
 @transaction()
-def _save(place: Place, read: Callable[[Question], Answer], done: bool, writer: Writer) -> int:
+def _overrule(place: Place, answer: Answer, writer: Writer, edited: Collection[int] | None) -> int:
+    """The page sends every year that it shows. Only the game master's own are kept, and the rest follow the votes."""
+    lesson = found(db.session.get(Lesson, place.lesson))
+    lock(lesson)
+    _question(place)
+    round = db.session.get_one(Round, place.round)
+    room = room_of(lesson, round, place.slot)
+    if edited is None:
+        shown = found(game_of(round).view(None, room).sheet).years
+        edited = [seen.index for seen, year in shown if answer.years.get(seen.index) != year]
+    own = {*edited, *room.drafts.get(CLASS, Answer()).years}
+    overruled = replace(answer, years={card: year for card, year in answer.years.items() if card in own})
+    earlier = _stored(place)
+    version = _save(place, lambda _question, _void: overruled, False, writer)
+    _log_overrule(lesson, place, earlier.answer if earlier else None)
+    return version
+
+
+def _log_overrule(lesson: Lesson, place: Place, earlier: str | None) -> None:
+    """Each card that is moved is one thing to undo, and so is a year, however many saves its typing took."""
+    old = load_answer(earlier or "{}")
+    new = load_answer(found(_stored(place)).answer)
+    if old == new:
+        return
+    years = sorted({card for card, _year in old.years.items() ^ new.years.items()})
+    last = undoing.last(lesson)
+    if not (years and last and last.before.get("years") == years):
+        undoing.log(lesson, "overrule", _before(lesson, place, earlier) | {"years": years})
+
+
+def _before(lesson: Lesson, place: Place, answer: str | None) -> undoing.Before:
+    return undoing.snapshot(lesson) | {"draft": {"slot": place.slot, "seat": place.seat, "answer": answer}}
+
+
+def _stored(place: Place) -> Row[Any] | None:
+    return db.session.connection().execute(_STORED, vars(place)).first()
+
+
+@transaction()
+def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done: bool, writer: Writer) -> int:
     question, void = _question(place)
+    answer = question.check(read(question, void), void)
     connection = db.session.connection()
     row = {
         "round_id": place.round,
         "slot": place.slot,
         "seat": place.seat,
         "version": 1,
-        "answer": dump_answer(question.check(read(question), void)),
-        "done": done,
+        "answer": dump_answer(answer),
+        "done": done and not question.lacks_bid(answer),
         "pupil_id": writer.pupil_id,
         "writer": "" if writer.version is None else writer.name or "-",
         "serial": writer.serial,

@@ -116,10 +116,12 @@ def clear_timeline(lesson: Lesson) -> None:
 
 
 @transaction()
-def switch_upcoming(lesson: Lesson, mode: str) -> None:
+def switch_upcoming(lesson: Lesson, mode: str, without: str = "") -> None:
+    """Play the round that is up next in this mode, and perhaps without one of the switches that it has."""
     lock(lesson)
     round = found(upcoming(lesson, mode))
-    _set_mode(lesson, round, mode, round.options)
+    switches = [switch for switch in round.options.get("switches", []) if switch != without]
+    _set_mode(lesson, round, mode, round.options | {"switches": switches})
     db.session.add(round)
     announce(Notice(lesson.id))
 

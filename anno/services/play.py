@@ -3,22 +3,20 @@
 import time
 from datetime import date
 from random import Random, SystemRandom
-from typing import Any
 
-from sqlalchemy import delete, exists, select, update
-
-from anno.models import Assignment, Draft, Hint, Lesson, LoggedMove, Member, Result, Round, db
+from anno.models import Assignment, Lesson, Round, db
 from anno.models.lessons import LOBBY, PLAN, PODIUM, ROUND, SCORES
 from anno.models.rounds import DONE, PLANNED, PLAYING, SKIPPED
 from anno.rules.game import Game, Move
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Table
-from anno.services import latecomers, plans, results
+from anno.services import latecomers, plans, results, undoing
 from anno.services.access import lock
 from anno.services.rounds import answers_are_open, game_of, on_table, room_of, rounds_of, rule_options, settings
-from anno.services.stored import dump_game, dump_table, load_game
+from anno.services.stored import dump_game, dump_table
 from anno.services.transactions import Notice, announce, transaction
+from anno.services.undoing import Unconfirmed as Unconfirmed
 
 NEXT, SKIP_ROUND, FINISH = "next", "skip-round", "finish"
 
@@ -27,17 +25,13 @@ class Stale(Refusal):
     """A late or repeated move. It changes nothing, and nobody needs to hear of it."""
 
 
-class Unconfirmed(Refusal):
-    """A question for the game master, who may ask again with a yes."""
-
-
 @transaction()
 def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None) -> None:
     _current(lesson, revision)
     round = on_table(lesson)
     if lesson.paused and (move.seat is not None or move.kind not in (SKIP_ROUND, FINISH)):
         raise Refusal("The game is paused.")
-    before = _snapshot(lesson, round)
+    before = undoing.snapshot(lesson)
     playing = round if round and round.status == PLAYING else None
     if move.seat is None and move.kind in (SKIP_ROUND, FINISH) and (playing or move.kind == FINISH):
         if playing:
@@ -46,7 +40,10 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
         lesson.deadline = lesson.seconds_left = None
     elif playing:
         game = game_of(playing)
-        store(lesson, playing, game.apply(move, room_of(lesson, playing, game.slot)), game)
+        room = room_of(lesson, playing, game.slot)
+        after = game.apply(move, room)
+        # Homework counts once it is handed in, whether or not the pupil stays to turn the cards.
+        store(lesson, playing, after.scored_ahead(room) if lesson.pupil_id else after, game)
     elif move != Move(NEXT) or lesson.stage in (PLAN, PODIUM):
         raise Refusal("That move is not possible now.")
     elif round and not lesson.pupil_id:
@@ -58,18 +55,38 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
         lesson.stage = PODIUM
     if not answers_are_open(lesson):
         latecomers.let_in_newcomers(lesson)
+    undoing.log(lesson, move.kind, before, move.seat)
     lesson.revision += 1
-    db.session.add(LoggedMove(lesson_id=lesson.id, revision=revision, kind=move.kind, seat=move.seat, before=before))
     announce(Notice(lesson.id))
 
 
 @transaction()
-def step_alone(lesson: Lesson, revision: int, kind: str) -> None:
-    """A pupil who plays alone presses Next for themselves, until the deadline."""
+def step_alone(lesson: Lesson, revision: int, kind: str, ask_first: bool = False) -> None:
+    """A pupil who plays alone presses Next for themselves, until the deadline. They may be asked about blanks first."""
+    _current(lesson, revision)
+    round = on_table(lesson)
+    if round and (game := game_of(round)).as_seen is not game:
+        round.state = dump_game(game.see_next())
+        lesson.revision += 1
+        announce(Notice(lesson.id))
+        return
     check_deadline(db.session.get_one(Assignment, lesson.assignment_id))
     if kind in (SKIP_ROUND, FINISH):
         raise Refusal("That move is not possible now.")
+    if round and ask_first:
+        _ask_about_blanks(lesson, round)
     move(lesson, revision, Move(kind))
+
+
+def _ask_about_blanks(lesson: Lesson, round: Round) -> None:
+    game = game_of(round)
+    room = room_of(lesson, round, game.slot)
+    for seat in room.playing:
+        question = game.question(seat)
+        if question and seat not in room.drafts:
+            raise Unconfirmed("You have not answered yet. Hand in a blank answer?")
+        if question and set(question.years) - set(room.drafts[seat].years):
+            raise Unconfirmed("Some cards have no year yet. Hand in your answer all the same?")
 
 
 def check_deadline(assignment: Assignment) -> None:
@@ -111,41 +128,36 @@ def settle(lesson: Lesson) -> None:
 
 @transaction()
 def undo(lesson: Lesson, revision: int, confirmed: bool = False) -> None:
-    """A new revision with the earlier state. It voids the results that followed and clears the timer."""
+    """Take back the last thing done, as a new revision. It voids the results that followed.
+
+    The timer is cleared, unless the same answers stay open.
+    """
     _current(lesson, revision)
-    log = select(LoggedMove).where(LoggedMove.lesson_id == lesson.id, ~LoggedMove.undone)
-    last = db.session.scalar(log.order_by(LoggedMove.id.desc()).limit(1))
+    last = undoing.last(lesson)
     if last is None or lesson.pupil_id:
         raise Refusal("There is nothing to undo.")
-    before = last.before
-    if "dealt" in before:
-        _take_back(db.session.get_one(Round, before["dealt"]), confirmed)
-    if before["state"]:
-        round = db.session.get_one(Round, before["round"])
-        earlier = load_game(round.mode, str(round.dealt), before["state"])
-        if earlier.slot and len(earlier.turned) < round.shown and not confirmed:
-            raise Unconfirmed("The class has seen the back of a card. Reopen the answers all the same?")
-        round.state, round.status = before["state"], before["status"]
-        if round.status != DONE:
-            results.void(round)
-    last.undone = True
-    lesson.stage, lesson.round_id = before["stage"], before["round"]
+    awaited = _awaited(lesson)
+    undoing.take_back(lesson, last, confirmed)
     settle(lesson)
-    lesson.deadline = lesson.seconds_left = None
+    if _awaited(lesson) != awaited:
+        wind(lesson, None)
     lesson.revision += 1
     announce(Notice(lesson.id))
+
+
+def _awaited(lesson: Lesson) -> tuple[object, ...]:
+    """What a timer would be running for."""
+    round = on_table(lesson)
+    if round is None:
+        return ()
+    game = game_of(round)
+    return round.id, game.phase, game.slot, game.turn
 
 
 def _current(lesson: Lesson, revision: int) -> None:
     lock(lesson)
     if revision != lesson.revision:
         raise Stale("The game has moved on.")
-
-
-def _snapshot(lesson: Lesson, round: Round | None) -> dict[str, Any]:
-    playing = round is not None and round.status == PLAYING
-    state = round.state if round and playing else None
-    return {"stage": lesson.stage, "round": lesson.round_id, "state": state, "status": PLAYING if playing else None}
 
 
 def _deal(lesson: Lesson, round: Round, random: Random) -> None:
@@ -158,16 +170,9 @@ def _deal(lesson: Lesson, round: Round, random: Random) -> None:
     dealt = mode.deal(mode.playable(plans.cards_of(lesson, round.source), timeline), options, room, random)
     earlier = [one for one in rounds_of(lesson, DONE, SKIPPED) if one.mode == round.mode]
     table = Table(dealt, timeline, options, last_opener=game_of(earlier[-1]).opener if earlier else 0)
+    if not rounds_of(lesson, DONE, SKIPPED):  # The room may have been opened days ago, for a look.
+        lesson.day = date.today()
     round.dealt, round.status, round.shown = dump_table(table), PLAYING, 0
     round.together, round.scored = options.together, options.points
     lesson.stage, lesson.round_id = ROUND, round.id
     store(lesson, round, mode.start(table, room))
-
-
-def _take_back(round: Round, confirmed: bool) -> None:
-    if not confirmed and db.session.scalar(select(exists().where(Draft.round_id == round.id))):
-        raise Unconfirmed("Teams have begun to answer. Take the cards back, and their answers with them?")
-    round.status, round.dealt, round.state = PLANNED, None, None
-    db.session.execute(update(Result).where(Result.round_id == round.id).values(void=True))  # Its corrections too.
-    for table in (Draft, Hint, Member):
-        db.session.execute(delete(table).where(table.round_id == round.id))

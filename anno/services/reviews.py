@@ -10,6 +10,7 @@ from anno.models.rounds import DONE
 from anno.rules.game import CLASS, Game
 from anno.rules.rows import wrong_pairs
 from anno.rules.table import Card
+from anno.rules.terms import Terms
 from anno.services.rounds import game_of, rounds_of
 
 LISTED = 5
@@ -19,6 +20,15 @@ LISTED = 5
 class Replay:
     round: Round
     game: Game
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(type(self.game), self.game.table.options)
+
+    @property
+    def voided(self) -> list[int]:
+        """The cards that were played and taken out later, which can be restored."""
+        return sorted(self.game.table.void.intersection(self.game.turned))
 
     @property
     def discussion(self) -> tuple[int, int] | None:

@@ -9,9 +9,11 @@ from anno.models import Draft, Lesson, Phone, Round, Seat, db
 from anno.models.lessons import ROUND
 from anno.models.rounds import PLAYING
 from anno.rules.game import Game, Room
+from anno.rules.modes import MODES
 from anno.rules.scoring import Syllabus
 from anno.rules.table import Options
-from anno.services.stored import load_answer, load_game
+from anno.rules.terms import Terms
+from anno.services.stored import load_answer, load_game, load_table
 
 DEFAULTS: dict[str, Any] = {
     "together": False,
@@ -53,6 +55,14 @@ def rule_options(chosen: dict[str, Any], cooperative: bool) -> Options:
     syllabus = Syllabus(chosen["scale"], chosen["negatives"])
     together = chosen["together"] and cooperative
     return Options(together, chosen["points"], syllabus, frozenset(chosen["switches"]), chosen["hand"])
+
+
+def terms_of(lesson: Lesson, round: Round) -> Terms:
+    """As they were fixed at the deal, or as they would be if the round were dealt now."""
+    mode = MODES[round.mode]
+    if round.dealt:
+        return Terms(mode, load_table(round.dealt).options)
+    return Terms(mode, rule_options(settings(lesson, round), mode.cooperative))
 
 
 def is_idle(seat: int, away: bool, assigned: Sequence[int]) -> bool:

@@ -24,10 +24,12 @@ from anno.models import (
     db,
 )
 from anno.models.lessons import ROUND
+from anno.models.rounds import DONE
 from anno.rules.answers import Answer
 from anno.rules.game import Game, Room
+from anno.rules.terms import Terms
 from anno.services import plans, points
-from anno.services.rounds import game_of, is_idle, on_table
+from anno.services.rounds import game_of, is_idle, on_table, terms_of
 from anno.services.stored import load_answer
 from anno.services.teams import last_lesson
 
@@ -94,7 +96,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         self.round = on_table(self.lesson)
-        self.game = game_of(self.round) if self.round else None
+        self.game = game_of(self.round).as_seen if self.round else None
 
     @cached_property
     def teams(self) -> dict[int, Badge]:
@@ -185,6 +187,17 @@ class Scene:
     @cached_property
     def upcoming(self) -> Round | None:
         return plans.upcoming(self.lesson)
+
+    @cached_property
+    def terms(self) -> Terms | None:
+        """Of the round on the table, or else of the one that is up next."""
+        round = self.round or self.upcoming
+        return terms_of(self.lesson, round) if round else None
+
+    @property
+    def scored_ahead(self) -> bool:
+        """The round's points are stored, but its player has not yet seen the cards turn."""
+        return bool(self.round and self.game and self.round.status == DONE and not self.game.over)
 
     @cached_property
     def has_last(self) -> bool:

@@ -4,11 +4,11 @@ import time
 
 from sqlalchemy import select
 
-from anno.models import Lesson, db
+from anno.models import Lesson, Round, db
 from anno.rules.game import Move
 from anno.services import play
 from anno.services.access import lock
-from anno.services.rounds import game_of, on_table
+from anno.services.rounds import game_of, on_table, settings
 from anno.services.transactions import Notice, announce, transaction
 
 # A deadline found later than this ran out while the server was down or asleep.
@@ -33,6 +33,12 @@ def set_timer(lesson: Lesson, seconds: int) -> None:
         round.options = round.options | {"timer": seconds}
         play.wind(lesson, seconds if game_of(round).slot else 0)
     announce(Notice(lesson.id))
+
+
+def in_force(lesson: Lesson, round: Round | None) -> int:
+    """The timer's seconds. It is off while answers are open with no clock running, as after an undo."""
+    stopped = round and game_of(round).slot and not (lesson.deadline or lesson.seconds_left)
+    return 0 if stopped else int(settings(lesson, round)["timer"])
 
 
 def expire(awake_since: float = 0) -> None:
