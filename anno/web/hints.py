@@ -1,9 +1,13 @@
 """The true hints that the console offers for each card, in the game master's language."""
 
+from collections.abc import Mapping, Sequence
+
 from flask_babel import gettext
 
 from anno.rules import hints
 from anno.rules.game import Game
+from anno.services.mastering import LONGEST_HINT
+from anno.services.names import tidy
 from anno.web.templating import local, spelled
 
 
@@ -26,6 +30,20 @@ def suggestions(game: Game) -> dict[int, list[str]]:
         texts = [gettext("“%(card)s”: %(fact)s", card=title(card), fact=fact) for fact in facts if fact]
         for message, other in hints.comparisons(table, card, cards + table.face_up):
             texts.append(gettext(message.template, card=title(card), other=title(other)))
-        return texts
+        return [_as_sent(text) for text in texts]
 
     return {card: offered(card) for card in cards}
+
+
+def recipients(sent: Mapping[int | None, Sequence[str]]) -> dict[str, list[int | None]]:
+    """By hint, the seats that have it. None is everyone."""
+    seats: dict[str, list[int | None]] = {}
+    for seat, texts in sent.items():
+        for text in texts:
+            seats.setdefault(text, []).append(seat)
+    return seats
+
+
+def _as_sent(text: str) -> str:
+    """So that a suggestion is never too long to send, and is known again once it has been sent."""
+    return tidy(text[:LONGEST_HINT], LONGEST_HINT)

@@ -6,11 +6,13 @@ from wtforms import BooleanField
 
 from anno.models import Lesson, Round
 from anno.models.lessons import PLAN
-from anno.services import drafts, lessons, mastering, play, timers
+from anno.services import drafts, lessons, mastering, play, scenes, timers
+from anno.services.access import found
 from anno.services.tickets import Role
-from anno.web import answers, screens
+from anno.web import answers, screens, typed_answers
 from anno.web.forms import Form, beside, number, numbers, text
 from anno.web.guards import back, bearer, for_teachers
+from anno.web.templating import macros
 
 bp = for_teachers("master", "/lessons/<int:lesson_id>")
 
@@ -27,7 +29,8 @@ class TypedForm(Form):
     slot = text()
     seat = number()
     line = text()
-    bid = number(required=False)
+    bid = text()
+    confirmed = BooleanField()
 
 
 class HintForm(Form):
@@ -104,8 +107,15 @@ def typed(lesson: Lesson, round: Round) -> Response:
     form = TypedForm.checked()
     cells = {card: request.form[f"year-{card}"] for card in range(26) if f"year-{card}" in request.form}
     place = drafts.Place(lesson.id, round.id, form.slot.data, form.seat.data)
-    drafts.type_in(place, form.line.data, cells, form.bid.data)
+    drafts.type_in(place, form.line.data, cells, form.bid.data, form.confirmed.data)
     return Response(status=204)
+
+
+@bp.get("/typed")
+def typed_rows(lesson: Lesson) -> str:
+    """In a hall, the rows of the teams whose names match what the game master looks for."""
+    scene = found(scenes.load(lesson.id))
+    return str(macros("screens/typing.html").rows(scene, typed_answers.looked_up(scene, request.args.get("team", ""))))
 
 
 @bp.post("/rounds/<int:round_id>/discard")
@@ -118,7 +128,15 @@ def discard(lesson: Lesson, round: Round) -> Response:
 @bp.post("/rounds/<int:round_id>/hint")
 def hint(lesson: Lesson, round: Round) -> Response:
     form = HintForm.checked()
-    mastering.hint(lesson, round, form.hint.data, form.seat.data)
+    with beside("hint"):
+        mastering.hint(lesson, round, form.hint.data, form.seat.data)
+    return Response(status=204)
+
+
+@bp.post("/rounds/<int:round_id>/hint/withdraw")
+def withdraw_hint(lesson: Lesson, round: Round) -> Response:
+    form = HintForm.checked()
+    mastering.withdraw_hint(lesson, round, form.hint.data, form.seat.data)
     return Response(status=204)
 
 
@@ -131,6 +149,12 @@ def assign(lesson: Lesson, round: Round) -> Response:
 @bp.post("/rounds/<int:round_id>/void")
 def void(lesson: Lesson, round: Round) -> Response:
     mastering.void_card(lesson, round, CardForm.checked().card.data)
+    return back()
+
+
+@bp.post("/rounds/<int:round_id>/restore")
+def restore(lesson: Lesson, round: Round) -> Response:
+    mastering.restore_card(lesson, round, CardForm.checked().card.data)
     return back()
 
 

@@ -14,12 +14,12 @@ from anno.models.lessons import LOBBY
 from anno.rules.game import Game
 from anno.rules.table import Options
 from anno.rules.views import Offer, View
-from anno.services import scenes, tickets
+from anno.services import scenes, tickets, timers
 from anno.services.names import COLOURS
-from anno.services.rounds import settings
 from anno.services.scenes import Badge, Scene
 from anno.services.tickets import Audience, Draw, Drawn, Role, Ticket
-from anno.web.hints import suggestions
+from anno.web import typed_answers
+from anno.web.hints import recipients, suggestions
 from anno.web.languages import language, speaking
 from anno.web.links import entrance
 from anno.web.templating import macros
@@ -62,7 +62,9 @@ class Painter:
         self.phone = macros("screens/phone.html")
         self.tasks: dict[View, str] = {}
         self.thumbs: dict[Hashable, str] = {}
-        self.score, self.hints = cache(self.phone.score), cache(macros("screens/parts.html").hints)
+        self.score = cache(self.phone.score)
+        self.hints = cache(self.phone.hints)
+        self._idle = cache(self.phone.idle)
         self.standing = cache(partial(self.phone.standing, scene))
 
     def draw(self, role: Role, seat: int | None) -> str:
@@ -89,8 +91,12 @@ class Painter:
         return self.scene.members_of(self.seats)
 
     def _team(self, seat: int) -> str:
-        scene, total = self.scene, self.scene.totals.get(seat)
+        scene = self.scene
+        total = scene.totals.get(seat)
+        if total is not None and scene.scored_ahead:  # Or the score would give the reveal away.
+            total -= scene.gains.get(seat, 0)
         parts = _colours(scene.teams[seat]) | {"score": "" if total is None else self.score(total)}
+        parts["idle"] = self._idle(scene.teams[seat].away, self._watches(seat))
         if self.lesson.paused:
             return self.frame % parts
         if scene.game:
@@ -103,6 +109,10 @@ class Painter:
             most = scene.most.get(seat) if self.lesson.pupil_id else None
             parts["standing"] = self.standing(total or 0, scene.places[seat], most) if scene.places else ""
         return self.frame % parts
+
+    def _watches(self, seat: int) -> bool:
+        game = self.scene.game
+        return game is not None and (seat in self.scene.room.idle or not game.includes(seat))
 
     def _task(self, view: View) -> str:
         if (task := self.tasks.get(view)) is None:
@@ -125,7 +135,9 @@ class Painter:
             view=view,
             stage=self._stage(game, f"lessons/{self.lesson.id}/move") if game else None,
             entrance=entrance(self.lesson.code, self.lesson.address),
-            settings=settings(self.lesson, scene.round),
+            timer=timers.in_force(self.lesson, scene.round),
+            typing=typed_answers.panel(scene),
+            sent_hints=recipients(scene.hints),
             suggestions=suggestions(game) if game and role == "console" else {},
         )
 

@@ -1,10 +1,11 @@
 """What every template may use."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
-from math import ceil
+from math import ceil, sqrt
 from string import ascii_uppercase
 from typing import Any
 
@@ -29,6 +30,7 @@ from anno.web.languages import LANGUAGES, language, say
 from anno.web.rulers import ruler
 
 LONG_ROW, NEIGHBOURS = 10, 2
+_LISTED_TEAMS = 12  # The results of more teams than this are counted on the wall, and not listed.
 
 
 def macros(template: str) -> Any:
@@ -67,9 +69,19 @@ def signed(points: float) -> str:
     return f"{points:+g}".replace("-", "−") if points else "0"
 
 
+def counted(values: Iterable[int]) -> list[tuple[int, int]]:
+    """Each value and how often it comes, the highest first: a hall's results, which are too many to list."""
+    return sorted(Counter(values).items(), reverse=True)
+
+
 def across(cards: int, most: int = 8) -> int:
     """How many cards lie side by side on the wall, so that its lines are about equally long."""
     return ceil(cards / ceil(cards / most)) if cards else 1
+
+
+def _podium_width(teams: int) -> int:
+    """In steps of one team's width. A tie spreads sideways as well as upwards, so that every name fits."""
+    return 1 if teams < 4 else ceil(sqrt(teams / 2))
 
 
 def fronts_of(cards: Iterable[Card]) -> list[tuple[str, Category]]:
@@ -134,15 +146,17 @@ def install(app: Flask) -> None:
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.add_extension(Unindented)
     jinja.undefined = StrictUndefined
-    jinja.filters.update(say=say, local=local, spelled=spelled, signed=signed, grouped=grouped)
+    jinja.filters.update(say=say, local=local, spelled=spelled, signed=signed, grouped=grouped, counted=counted)
     jinja.globals.update(asset=asset, card=card, category=category, emblem=emblem, fold=fold, language=language)
     jinja.globals.update(macros=macros, qr=qr, ruler=ruler, COLOURS=COLOURS, LANGUAGES=LANGUAGES, MODES=MODES)
     jinja.globals.update(
         across=across,
         beside=beside,
+        podium_width=_podium_width,
         shared=shared,
         scores_cells=scores_cells,
         fronts_of=fronts_of,
+        LISTED_TEAMS=_LISTED_TEAMS,
         LETTERS=ascii_uppercase,
         NEXT=Offer("next", Message("Next")),
     )

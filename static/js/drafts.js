@@ -32,14 +32,15 @@ Anno.drafts = (() => {
     return result;
   }
 
-  async function post({ url, round, slot, seat, answer, done, version, by, count }) {
+  async function post({ url, round, slot, seat, answer, done, version, edits, by, count }) {
+    const touched = edits.filter((edit) => "card" in edit).map((edit) => edit.card);
     const abort = new AbortController();
     const timeout = setTimeout(() => abort.abort(), 6000);
     try {
       const reply = await fetch(url, {
         method: "POST",
         headers: { "Content-Type": "application/json", "X-CSRFToken": Anno.csrf },
-        body: JSON.stringify({ round, slot, seat, answer, done, version, writer: by, serial: count }),
+        body: JSON.stringify({ round, slot, seat, answer, done, version, edited: touched, writer: by, serial: count }),
         signal: abort.signal,
       });
       const body = [200, 409].includes(reply.status) ? await reply.json() : await reply.text();

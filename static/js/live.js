@@ -89,7 +89,7 @@
   // A move names its revision, so sending it again is harmless.
   let unsent = null;
   Anno.retried = (request, xhr) => {
-    if (!request.elt.matches("[data-move], .typing form") || (xhr.status && xhr.status < 502)) return false;
+    if (!request.elt.matches("[data-move]") || (xhr.status && xhr.status < 502)) return false;
     const body = new URLSearchParams([...request.formData]);
     const attempt = unsent = async () => {
       const headers = { ...request.headers, "Content-Type": "application/x-www-form-urlencoded" };

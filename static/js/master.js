@@ -6,10 +6,20 @@
   const [SMALLEST, LARGEST] = [0.3, 1.25];
   const PATIENCE = 60000;
 
+  // A docked panel lies below the stage and not over it, so the cards and the join code stay in view.
+  function makeRoom(stage) {
+    const panel = root.querySelector(".docked[open] > div");
+    stage.style.marginBottom = "";
+    if (!panel) return;
+    const covered = stage.getBoundingClientRect().bottom - panel.getBoundingClientRect().top;
+    stage.style.marginBottom = `${Math.max(covered, 0)}px`;
+  }
+
   // The largest size at which nothing is cut off and no word of a title is broken.
   function fit() {
     const stage = root.querySelector("[data-fit]");
     if (!stage) return;
+    makeRoom(stage);
     const table = stage.firstElementChild;
     const titles = [...table.querySelectorAll(".card .title, .card .year")];
     const fits = (size) => {
@@ -57,15 +67,7 @@
   Anno.on("click", "button, summary, .handle", (control, { detail }) => { if (detail) setTimeout(() => control.blur()); });
   Anno.on("change", ".up-next select", (select) => select.blur());
 
-  Anno.on("keydown", ".typing input", (input, event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    const inputs = [...root.querySelectorAll(".typing input")];
-    const next = inputs[inputs.indexOf(input) + 1];
-    if (next) next.focus();
-    else input.blur();
-  });
-  Anno.on("toggle", ".typing", (panel) => { if (panel.open) panel.querySelector("input").focus(); }, true);
+  Anno.on("toggle", ".docked", fit, true);
 
   setTimeout(() => {
     const help = root.querySelector("[data-opens-itself]");
@@ -73,6 +75,7 @@
   }, PATIENCE);
 
   document.addEventListener("anno:drawn", drawn);
+  document.addEventListener("htmx:afterRequest", ({ target }) => { if (target.closest(".docked")) setTimeout(drawn); });
   addEventListener("resize", fit);
   document.fonts.addEventListener("loadingdone", fit);
   drawn();

@@ -10,9 +10,25 @@ Anno.screen = (() => {
 
   // Things that belong to the person, not to the server: what is open, and what they typed outside the answer sheet.
   function mayUpdate(name, element) {
-    if (name === "open" || name === "aria-invalid") return false;
+    if (["open", "aria-invalid", "data-typed"].includes(name)) return false;
+    if (name === "style") return !element.matches("[data-fit]");
+    // The value of an option or a box is not typed: it says what the label stands for, and must follow it.
+    if (name === "value" && element.matches('option, [type="checkbox"], [type="radio"], [type="hidden"]')) return true;
     const typed = ["value", "checked", "selected"].includes(name) && element.matches("input, select, option");
     return !typed || Boolean(element.closest("#sheet"));
+  }
+
+  // A box stays as the person left it, until the server itself changes its mind.
+  function followTick(box, fresh) {
+    if (box.type !== "checkbox" || box.defaultChecked === fresh.defaultChecked) return;
+    box.defaultChecked = fresh.defaultChecked;
+    box.checked = fresh.defaultChecked;
+  }
+
+  // A phone's hints stay at the top of its screen, and a new one comes into view among them.
+  function showNewHint(known) {
+    const hint = [...root.querySelectorAll(".hints .hint")].find((one) => !known.includes(one.textContent));
+    if (hint) hint.parentNode.scrollTop = hint.offsetTop;
   }
 
   function slide(change) {
@@ -45,11 +61,17 @@ Anno.screen = (() => {
     })();
   }
 
+  function secondsLeft() {
+    const clock = root.querySelector("[data-deadline]");
+    return clock ? Math.max(0, Math.ceil(clock.dataset.deadline - Date.now() / 1000 - clockOffset)) : Infinity;
+  }
+
   function tick() {
-    root.querySelectorAll("[data-deadline]").forEach((clock) => {
-      const left = Math.max(0, Math.ceil(clock.dataset.deadline - Date.now() / 1000 - clockOffset));
-      clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    });
+    const clock = root.querySelector("[data-deadline]");
+    if (!clock) return;
+    const left = secondsLeft();
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.parentNode.classList.toggle("closing", left <= 10);
   }
 
   function announce(text) {
@@ -68,6 +90,9 @@ Anno.screen = (() => {
     const counted = new Map([...root.querySelectorAll("[data-count]")].map((number) => [number, number.dataset.count]));
     const question = Anno.sheet.key();
     const hadFocus = root.contains(document.activeElement);
+    const hints = [...root.querySelectorAll(".hints .hint")].map((hint) => hint.textContent);
+    const stays = (old) => (held && old.id === "sheet") || (old.dataset && (old.dataset.kept === question || "own" in old.dataset));
+    document.dispatchEvent(new Event("anno:drawing"));
     if (held) {
       // Its ids would have the morph take cards out of the sheet that is being held.
       template.content.getElementById("sheet").replaceWith(root.querySelector("#sheet").cloneNode(true));
@@ -76,9 +101,13 @@ Anno.screen = (() => {
       Idiomorph.morph(root, [...template.content.children], {
         morphStyle: "innerHTML",
         callbacks: {
-          beforeNodeMorphed: (old) => !(held && old.id === "sheet") && !(old.dataset && old.dataset.kept === question),
+          beforeNodeMorphed(old, fresh) {
+            if (stays(old)) return false;
+            followTick(old, fresh);
+            return true;
+          },
           beforeNodeRemoved: (old) => !(old.dataset && "refusal" in old.dataset),
-          beforeAttributeUpdated: (name, element) => name !== "style" || !element.matches("[data-fit]") ? mayUpdate(name, element) : false,
+          beforeAttributeUpdated: mayUpdate,
         },
       });
       htmx.process(root);
@@ -87,6 +116,8 @@ Anno.screen = (() => {
       document.dispatchEvent(new Event("anno:drawn"));
     });
     if (Anno.sheet.key() !== question && !Anno.sheet.key() !== !question) scrollTo(0, 0);
+    if (Anno.sheet.key() !== question) Anno.sheet.showNewCards();
+    showNewHint(hints);
     if (hadFocus && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
     root.querySelectorAll("[data-count]").forEach((number) => {
       if (!still.matches && counted.get(number) !== number.dataset.count) countUp(number);
@@ -101,7 +132,7 @@ Anno.screen = (() => {
   tick();
 
   return {
-    root, redraw, slide, announce,
+    root, redraw, slide, announce, secondsLeft,
     show(html) {
       if (html === latest) return;
       latest = html;

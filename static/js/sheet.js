@@ -144,12 +144,19 @@ Anno.sheet = (() => {
 
   Anno.on("input", "#sheet [data-year]", (entry) => {
     const year = yearIn(entry);
-    const [digits, era] = entry.querySelectorAll("input");
+    const digits = entry.querySelector("input");
     entry.classList.toggle("invalid", Number.isNaN(year));
     // What the server cannot hold, or would write differently, must outlive the next view.
-    if (year ? digits.value !== String(Math.abs(year)) : digits.value || era.checked) entry.dataset.kept = place.key;
-    else delete entry.dataset.kept;
+    if (year && digits.value === String(Math.abs(year))) delete entry.dataset.kept;
+    else entry.dataset.kept = place.key;
     save({ card: Number(entry.dataset.year), year: year || null }, false, TYPING);
+  });
+  // A year that was rubbed out stays empty while it is being retyped. Left empty, it follows the votes or a teammate.
+  Anno.on("focusout", "#sheet [data-year][data-kept]", (entry) => {
+    const [digits, era] = entry.querySelectorAll("input");
+    if (digits.value || era.checked) return;
+    delete entry.dataset.kept;
+    setTimeout(Anno.screen.redraw);
   });
   Anno.on("keydown", "#sheet [data-year] > span > input", (input, { key }) => {
     const next = input.closest("[data-year]").nextElementSibling;
@@ -159,8 +166,18 @@ Anno.sheet = (() => {
     else if (button) button.click();
     else input.blur();
   });
-  Anno.on("change", '#sheet [name="bid"]', (input) => save({ bid: Number(input.value) }));
-  Anno.on("click", "[data-done]", (button) => save(null, button.getAttribute("aria-pressed") !== "true"));
+  Anno.on("change", '#sheet [name="bid"]', (input) => {
+    delete document.body.dataset.needsBid;
+    save({ bid: Number(input.value) });
+  });
+  Anno.on("click", "[data-done]", (button) => {
+    const bids = all(".bids")[0];
+    const needsBid = Boolean(bids) && read().bid === null;
+    save(null, !needsBid && button.getAttribute("aria-pressed") !== "true");
+    if (!needsBid) return;
+    document.body.dataset.needsBid = "";
+    bids.scrollIntoView({ block: "center" });
+  });
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.elt.matches("[data-with-answer]")) detail.parameters.answer = JSON.stringify(read());
   });
@@ -173,7 +190,7 @@ Anno.sheet = (() => {
     Anno.drafts.send();
     (function wait() {
       if (unsaved()) setTimeout(wait, 30);
-      else if (place && place.revision === revision) event.detail.issueRequest(true);
+      else if (place && place.revision === revision) event.detail.issueRequest(false);
     })();
   });
 
@@ -198,10 +215,17 @@ Anno.sheet = (() => {
       place = held ? { ...place, revision: incoming.revision } : incoming;
       if (held) return;
       picked = null;
+      if (!all(".bids").length || read().bid) delete document.body.dataset.needsBid;
       const pending = place && Anno.drafts.pending(place.key);
       if (pending) fill(pending.answer);
       status(pending ? "saving" : null);
       all("[data-row], [data-hand]").forEach(makeSortable);
+    },
+
+    // New cards start at the end of the timeline, which on a phone may be far down the page.
+    showNewCards() {
+      const cards = document.body.matches(".console") ? [] : all(".on-timeline .handle");
+      [cards[cards.length - 1], cards[0]].forEach((card) => card && card.scrollIntoView({ block: "nearest" }));
     },
 
     saved(key, version) {
@@ -218,6 +242,7 @@ Anno.sheet = (() => {
     },
   };
   self.adopt();
+  self.showNewCards();
   Anno.drafts.send();
   return self;
 })();

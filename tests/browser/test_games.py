@@ -138,6 +138,7 @@ def test_the_console_shows_backs_and_drafts_and_sends_hints(school):
     expect(rabbits.page.locator(".hint")).to_have_count(0)
     console.get_by_text("Assign this round").click()
     console.locator("#assign").get_by_label("Rockets").check()
+    console.get_by_role("button", name="Assign", exact=True).click()
     rabbits.sees("Your team is watching")
     wall.next()
     wall.move(wall.page.get_by_label("Undo").click)  # It asks first, and the teacher says yes.

@@ -68,12 +68,12 @@ class Tour:
         yield self.visit(f"wall-{name}", self.desk, f"/lessons/{lesson.id}")
         yield self.visit(f"phone-{name}", self.phone, f"/play/{lesson.id}")
 
-    def lesson(self, count=4, together=False):
+    def lesson(self, count=4, together=False, name="Zoé"):
         lesson = lessons.create(courses.create(self.teacher, "History, year 9"), together=together)
         lessons.open_room(lesson)
         teams.split(lesson, count)
         self.visit("", self.phone, f"/j/{lesson.code}")
-        self.phone.locator("[name=name]").fill("Zoé")
+        self.phone.locator("[name=name]").fill(name)
         self.phone.keyboard.press("Enter")
         self.phone.wait_for_url("**/play/*")
         return lesson
