@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from sqlalchemy import Integer, Row, and_, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
@@ -163,7 +162,7 @@ def _before(lesson: Lesson, place: Place, answer: str | None) -> undoing.Before:
     return undoing.snapshot(lesson) | {"draft": {"slot": place.slot, "seat": place.seat, "answer": answer}}
 
 
-def _stored(place: Place) -> Row[Any] | None:
+def _stored(place: Place) -> Row[int, str, int, str, int | None] | None:
     return db.session.connection().execute(_STORED, vars(place)).first()
 
 
