@@ -26,7 +26,8 @@ class Stale(Refusal):
 
 
 @transaction()
-def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None) -> None:
+def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None, today: date | None = None) -> None:
+    """A lesson takes `today` as its date at its first deal. One that is simulated gives none, and keeps its own."""
     _current(lesson, revision)
     round = on_table(lesson)
     if lesson.paused and (move.seat is not None or move.kind not in (SKIP_ROUND, FINISH)):
@@ -49,7 +50,7 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
     elif round and not lesson.pupil_id:
         lesson.stage = SCORES
     elif upcoming := plans.upcoming(lesson):
-        _deal(lesson, upcoming, random or SystemRandom())
+        _deal(lesson, upcoming, random or SystemRandom(), today)
         before["dealt"] = upcoming.id
     else:
         lesson.stage = PODIUM
@@ -160,7 +161,7 @@ def _current(lesson: Lesson, revision: int) -> None:
         raise Stale("The game has moved on.")
 
 
-def _deal(lesson: Lesson, round: Round, random: Random) -> None:
+def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> None:
     assert lesson.stage in (LOBBY, ROUND, SCORES)
     db.session.add(round)
     db.session.flush()
@@ -170,8 +171,8 @@ def _deal(lesson: Lesson, round: Round, random: Random) -> None:
     dealt = mode.deal(mode.playable(plans.cards_of(lesson, round.source), timeline), options, room, random)
     earlier = [one for one in rounds_of(lesson, DONE, SKIPPED) if one.mode == round.mode]
     table = Table(dealt, timeline, options, last_opener=game_of(earlier[-1]).opener if earlier else 0)
-    if not rounds_of(lesson, DONE, SKIPPED):  # The room may have been opened days ago, for a look.
-        lesson.day = date.today()
+    if today and not rounds_of(lesson, DONE, SKIPPED):  # The room may have been opened days ago, for a look.
+        lesson.day = today
     round.dealt, round.status, round.shown = dump_table(table), PLAYING, 0
     round.together, round.scored = options.together, options.points
     lesson.stage, lesson.round_id = ROUND, round.id

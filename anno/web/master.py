@@ -1,5 +1,7 @@
 """The projector and the console, and the game master's moves from either."""
 
+import datetime
+
 from flask import redirect, request, url_for
 from werkzeug import Response
 from wtforms import BooleanField
@@ -74,7 +76,7 @@ def open_room(lesson: Lesson) -> Response:
 @bp.post("/move")
 def move(lesson: Lesson) -> Response:
     form = answers.MoveForm.checked()
-    play.move(lesson, form.revision.data, form.move(None))
+    play.move(lesson, form.revision.data, form.move(None), today=datetime.date.today())
     return Response(status=204)
 
 

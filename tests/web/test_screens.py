@@ -221,10 +221,15 @@ def test_a_lesson_is_dated_by_its_first_deal_and_the_date_can_be_changed(teacher
     lesson = lesson_with(teacher, ("easy", ROW), ("easy", ROW), seats=1)
     monday = date.today() - timedelta(days=3)
     lessons.change(lesson, day=monday)
-    press(lesson)
+
+    def next_on_the_wall():
+        owner.do(f"/lessons/{lesson.id}/move", revision=lesson.revision, kind="next")
+
+    next_on_the_wall()
     assert lesson.day == date.today()
     owner.do(f"/lessons/{lesson.id}/settings", title="History", day=monday.isoformat())
-    press(lesson, "skip-round", "next")
+    press(lesson, "skip-round")
+    next_on_the_wall()
     assert lesson.day == monday
 
 
