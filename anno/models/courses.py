@@ -90,3 +90,7 @@ class Assignment(Base):
     missed_lesson: Mapped[int | None]  # The id of the lesson that it makes up for.
 
     course: Mapped[Course] = relationship()
+
+    @property
+    def closed(self) -> bool:
+        return self.due is not None and self.due < date.today()

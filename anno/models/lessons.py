@@ -79,6 +79,7 @@ class Phone(Base):
     pupil_id: Mapped[int] = part_of("pupils")
     waiting: Mapped[bool] = mapped_column(default=False)  # To be let in: under a claimed name, or into a team.
     asked_team_id: Mapped[int | None]  # The team that it waits to enter. None if it waits for its name.
+    ticked: Mapped[bool] = mapped_column(default=False, server_default=false())  # It put its pupil in the register.
     edition: Mapped[int] = mapped_column(default=0, server_default="0")  # Goes up when its page must be loaded again.
 
     pupil: Mapped[Pupil] = relationship(lazy="joined", innerjoin=True)

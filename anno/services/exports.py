@@ -12,7 +12,7 @@ from anno.models.rounds import DONE
 from anno.rules import parse_date
 from anno.rules.modes import MODES
 from anno.rules.spelling import spell_date
-from anno.services import standings
+from anno.services import roster, standings
 from anno.services.standings import Measure
 
 
@@ -29,6 +29,7 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
     """One row a pupil, with a blank for an absence. Work done alone has its own columns, after the team results."""
     table = standings.of(course, measure)
     alone = {line.who.id: line.cells for line in table.alone}
+    labels = roster.labels([line.who for line in table.pupils])
     with_ids = any(line.who.school_id for line in table.pupils)
     yield [
         gettext("Place"),
@@ -40,12 +41,13 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
     ]
     for line in table.pupils:
         school_id = [line.who.school_id] if with_ids else []
-        yield [line.place, line.who.name, *school_id, *line.cells, line.overall, *alone.get(line.who.id, ())]
+        name = line.who.name if line.who.school_id else labels[line.who.id]
+        yield [line.place, name, *school_id, *line.cells, line.overall, *alone.get(line.who.id, ())]
 
 
-def answer_rows(course: Course) -> Iterator[list[Cell]]:
-    """One row for each team and card, and one for each correction."""
-    ours = (Lesson.course_id == course.id, Round.status == DONE)
+def answer_rows(course: Course, measure: Measure | None = None) -> Iterator[list[Cell]]:
+    """One row for each team and card, and one for each correction, within the measure's dates and mode."""
+    ours = (*standings.filtered(course, measure or Measure()), Round.status == DONE)
     names = (
         select(Member.round_id, Member.team_id, Pupil.name)
         .join(Pupil)
@@ -53,7 +55,7 @@ def answer_rows(course: Course) -> Iterator[list[Cell]]:
         .join(Lesson, Lesson.id == Round.lesson_id)
     )
     members: dict[tuple[int, int | None], list[str]] = defaultdict(list)
-    for round_id, team_id, name in db.session.execute(names.where(*ours).order_by(Pupil.name_key)):
+    for round_id, team_id, name in db.session.execute(names.where(*ours, ~Member.void).order_by(Pupil.name_key)):
         members[round_id, team_id].append(name)
     yield [
         *(gettext("Day"), gettext("Lesson"), gettext("Played alone"), gettext("Round"), gettext("Mode")),

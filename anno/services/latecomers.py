@@ -44,4 +44,5 @@ def _seat(phone: Phone) -> None:
 def _end_wait(phone: Phone) -> None:
     phone.waiting = False
     phone.asked_team_id = None
+    db.session.execute(update(Visit).filter_by(lesson_id=phone.lesson_id, token=phone.token).values(left_team_id=None))
     announce(Notice(phone.lesson_id, "seating"))

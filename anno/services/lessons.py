@@ -83,7 +83,10 @@ def change(lesson: Lesson, options: dict[str, Any] | None = None, **columns: Any
 def copy(lesson: Lesson, course: Course) -> Lesson:
     """The same plan, not yet played."""
     twin = create(course, lesson.title)
-    twin.options, twin.extension, twin.made_names = lesson.options, lesson.extension, lesson.made_names
+    twin.options = lesson.options
+    twin.extension = lesson.extension
+    twin.made_names = lesson.made_names
+    twin.practice = lesson.practice
     twin.grouping = "alone" if lesson.grouping == "alone" else "choose"  # The other ways need the teams of the day.
     for one in rounds_of(lesson):
         plan = {name: getattr(one, name) for name in ("position", "mode", "title", "source", "options")}

@@ -32,19 +32,30 @@ EMBLEMS = {
 COLOURS = 10  # With 13 emblems, the first 130 teams all look different.
 
 
+# Control characters, marks that would reorder the text around them, and letters and signs that are drawn as nothing.
+_BLANKS = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\u115f\u1160\u3164\uffa0\u2800]")
+# Phones and word processors each type these in their own way.
+_SIGNS = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'") | dict.fromkeys("‐‑‒–—−", "-"))
+
+
 def tidy(text: str, longest: int = LONGEST_NAME) -> str:
-    """One line, without control characters or marks that would reorder the text around it."""
-    line = " ".join(re.sub("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]", " ", text).split())
-    if not line:
-        raise Refusal("Please give a name.")
+    """One line, in which something can be seen."""
+    line = " ".join(_BLANKS.sub(" ", text).split())
     if len(line) > longest:
         raise Refusal("That is too long: the limit is %(limit)s characters.", limit=longest)
+    if not any(unicodedata.category(sign)[0] in "LNPS" for sign in line):
+        raise Refusal("Please give a name.")
     return unicodedata.normalize("NFC", line)
 
 
 def name_key(name: str) -> str:
     """The same for "Zoé" and "zoe". Marks that change the letter in other scripts are kept."""
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", " ".join(name.split()))).casefold()
+
+
+def pupil_key(name: str) -> str:
+    """Also the same for "O’Neil" and "O'Neil", and for two names that differ only in what cannot be seen."""
+    return name_key("".join(sign for sign in name.translate(_SIGNS) if unicodedata.category(sign) != "Cf"))
 
 
 def emblem(look: int) -> str:

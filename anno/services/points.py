@@ -70,6 +70,12 @@ def of_pupils(*where: ColumnElement[bool]) -> Ledger:
     return _ledger(_summed(Member.pupil_id, Round.lesson_id, *where).join(Member, _IN_THE_TEAM))
 
 
+def of_attempts(*where: ColumnElement[bool]) -> list[tuple[int, int, Earned]]:
+    """Each attempt at homework with its pupil and its assignment, the oldest first."""
+    query = _summed(Lesson.pupil_id, Lesson.assignment_id, *where).group_by(Lesson.id).order_by(Lesson.id)
+    return [(pupil, assignment, Earned(*sums)) for pupil, assignment, *sums in db.session.connection().execute(query)]
+
+
 def shared_out(by_team: Ledger, *where: ColumnElement[bool]) -> Ledger:
     """What of_pupils gives, several times faster over a whole course, from what of_teams gave for the same rounds.
 

@@ -3,25 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import select
 
-from anno.models import Lesson, Member, Presence, Pupil, Round, Total, db
+from anno.models import Lesson, Member, Presence, Pupil, Round, db
 from anno.models.lessons import ROUND
 from anno.models.rounds import DONE, PLAYING
 from anno.rules.table import Card
+from anno.services import points
 from anno.services.stored import read_game
 
 
 @dataclass(frozen=True)
 class Portfolio:
-    lessons: Sequence[Row[Lesson, int, int | None]]  # Each with the pupil's points, and the most possible.
+    lessons: Sequence[tuple[Lesson, int, int | None]]  # Each with the pupil's points, and the most possible.
     cards: list[Card]
 
 
 def of(pupil: Pupil) -> Portfolio:
-    scores = select(Lesson, func.sum(Total.points), func.sum(Total.most)).select_from(Total).join(Round).join(Lesson)
-    scores = scores.join(Member, (Member.round_id == Total.round_id) & (Member.team_id == Total.team_id))
-    scores = scores.where(Member.pupil_id == pupil.id).group_by(Lesson.id).order_by(Lesson.day, Lesson.id)
+    earned = points.of_pupils(Member.pupil_id == pupil.id)[pupil.id]
+    lessons = db.session.scalars(select(Lesson).where(Lesson.id.in_(earned)).order_by(Lesson.day, Lesson.id))
+    scores = [(lesson, earned[lesson.id].points, earned[lesson.id].most) for lesson in lessons]
     attended = select(Round.dealt, Round.state, Round.mode, Round.status).join(Lesson).join(Presence)
     attended = attended.where(
         Presence.pupil_id == pupil.id, (Round.status == DONE) | ((Round.status == PLAYING) & (Lesson.stage == ROUND))
@@ -34,4 +35,4 @@ def of(pupil: Pupil) -> Portfolio:
         else:
             met |= {game.table.cards[card].key: game.table.cards[card] for card in game.table.without_void(game.turned)}
     cards = sorted((card for key, card in met.items() if key not in in_play), key=lambda card: card.back.date.middle)
-    return Portfolio(db.session.execute(scores).all(), cards)
+    return Portfolio(scores, cards)

@@ -1,27 +1,53 @@
 """A course's pupils: adding, renaming, merging and forgetting them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 from flask_babel import gettext
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
-from anno.models import Assignment, Course, Device, Lesson, Member, Phone, Presence, Pupil, Team, db
+from anno.models import Course, Device, Lesson, Member, Phone, Presence, Pupil, Seat, Team, db
+from anno.models.courses import ANONYMISED, JOINED, LISTED, SENT_OUT
 from anno.models.lessons import PLAN, PODIUM
 from anno.rules.messages import Refusal
-from anno.services import play, teams
+from anno.services import devices, merging, play, teams
 from anno.services.access import lock
-from anno.services.names import name_key, new_code, tidy
+from anno.services.devices import PERSONAL_CODE_LENGTH
+from anno.services.names import new_code, pupil_key, tidy
 from anno.services.transactions import Notice, announce, transaction
-
-PERSONAL_CODE_LENGTH = 6
 
 
 def pupils_of(course_id: int) -> list[Pupil]:
-    return list(db.session.scalars(select(Pupil).where(Pupil.course_id == course_id).order_by(Pupil.name_key)))
+    query = select(Pupil).where(Pupil.course_id == course_id)
+    return list(db.session.scalars(query.order_by(Pupil.name_key, Pupil.id)))
 
 
-def new_pupil(course_id: int, name: str, school_id: str = "") -> Pupil:
-    pupil = Pupil(course_id=course_id, name=name, name_key=name_key(name), school_id=school_id)
+def named(pupils: Iterable[Pupil]) -> list[Pupil]:
+    """Those who can be chosen from a list: not the anonymised."""
+    return [pupil for pupil in pupils if pupil.status != ANONYMISED]
+
+
+def labels(pupils: Sequence[Pupil]) -> dict[int, str]:
+    """Each pupil's name, by id. Namesakes are numbered in the order in which they were added."""
+    namesakes = defaultdict(list)
+    for pupil in sorted(pupils, key=lambda pupil: pupil.id):
+        namesakes[pupil.name_key].append(pupil)
+    return {
+        pupil.id: f"{pupil.name} ({number})" if len(alike) > 1 else pupil.name
+        for alike in namesakes.values()
+        for number, pupil in enumerate(alike, 1)
+    }
+
+
+def strays(course_id: int) -> list[Pupil]:
+    """Names that a phone made, under which nobody has played, and which are in no lesson that is still going."""
+    going = select(Lesson.id).where(Lesson.course_id == course_id, Lesson.stage != PODIUM)
+    in_the_room = exists().where(Presence.pupil_id == Pupil.id, Presence.lesson_id.in_(going))
+    return list(db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, *_unplayed(), ~in_the_room)))
+
+
+def new_pupil(course_id: int, name: str, school_id: str = "", status: str = LISTED) -> Pupil:
+    pupil = Pupil(course_id=course_id, name=name, name_key=pupil_key(name), school_id=school_id, status=status)
     pupil.code = new_code(PERSONAL_CODE_LENGTH)
     db.session.add(pupil)
     db.session.flush()
@@ -31,26 +57,39 @@ def new_pupil(course_id: int, name: str, school_id: str = "") -> Pupil:
 @transaction()
 def enrol(course: Course, entries: Iterable[tuple[str, str]]) -> int:
     """Add those who are not on the list yet, and say how many that was. Namesakes in one list stay two pupils."""
-    unmatched, added = pupils_of(course.id), 0
+    by_id: dict[str, list[Pupil]] = defaultdict(list)
+    by_name: dict[str, list[Pupil]] = defaultdict(list)
+    for pupil in pupils_of(course.id):
+        by_id[pupil.school_id].append(pupil)
+        by_name[pupil.name_key].append(pupil)
+    matched: set[Pupil] = set()
+    new = []
     for written, school_id in entries:
         name = tidy(written)
-        same_id = (pupil for pupil in unmatched if school_id and pupil.school_id == school_id)
-        same_name = (one for one in unmatched if one.name_key == name_key(name) and not (school_id and one.school_id))
-        if known := next(same_id, None) or next(same_name, None):
+        same_id = by_id[school_id] if school_id else []
+        same_name = [pupil for pupil in by_name[pupil_key(name)] if not (school_id and pupil.school_id)]
+        if known := next((pupil for pupil in same_id + same_name if pupil not in matched), None):
             known.school_id = known.school_id or school_id
-            unmatched.remove(known)
+            known.status = LISTED
+            matched.add(known)
         else:
-            new_pupil(course.id, name, school_id)
-            added += 1
-    return added
+            code = new_code(PERSONAL_CODE_LENGTH)
+            new.append(Pupil(course_id=course.id, name=name, name_key=pupil_key(name), school_id=school_id, code=code))
+    db.session.add_all(new)
+    return len(new)
 
 
 @transaction()
 def rename(pupil: Pupil, name: str, school_id: str | None = None) -> None:
-    pupil.name, pupil.name_key = tidy(name), name_key(tidy(name))
+    name = tidy(name)
+    taken = exists().where(Pupil.course_id == pupil.course_id, Pupil.name_key == pupil_key(name))
+    if pupil_key(name) != pupil.name_key and db.session.scalar(select(taken)):
+        raise Refusal("Another pupil has that name. Add an initial, or merge the two under Pupils.")
     if school_id is not None:
         pupil.school_id = tidy(school_id) if school_id.strip() else ""
-    db.session.execute(update(Team).where(Team.pupil_id == pupil.id).values(name=pupil.name))
+    if name != pupil.name:
+        pupil.status = LISTED
+    _set_name(pupil, name)
     _tell_lessons(pupil.course_id)
 
 
@@ -59,50 +98,95 @@ def renew_code(pupil: Pupil) -> None:
     """Devices that had the old code must give the new one."""
     pupil.code = new_code(PERSONAL_CODE_LENGTH)
     db.session.execute(update(Device).where(Device.pupil_id == pupil.id).values(trusted=False))
+    devices.close_homework(pupil)
 
 
 @transaction()
 def merge(duplicate: Pupil, pupil: Pupil) -> None:
-    """The pupil takes over all that the duplicate did. Where both were in one round, the pupil's own place stands."""
+    """The pupil takes over all that the duplicate did. Where both were in one round, the better score stands."""
     if duplicate.id == pupil.id:
         raise Refusal("Choose two different pupils.")
-    # Anyone can make a duplicate by typing a name, so its devices do not become trusted with the pupil's past.
-    db.session.execute(update(Device).where(Device.pupil_id == duplicate.id).values(trusted=False))
-    for table, key in ((Presence, Presence.lesson_id), (Member, Member.round_id), (Device, Device.token)):
-        both = select(key).where(table.pupil_id == pupil.id).correlate(None)
-        db.session.execute(delete(table).where(table.pupil_id == duplicate.id, key.in_(both)))
-    for moved in (Presence, Member, Device, Phone, Lesson, Team):
-        db.session.execute(update(moved).where(moved.pupil_id == duplicate.id).values(pupil_id=pupil.id))
-    for assignment in db.session.scalars(select(Assignment).where(Assignment.course_id == pupil.course_id)):
-        assignment.pupil_ids = sorted({pupil.id if one == duplicate.id else one for one in assignment.pupil_ids})
-    rename(pupil, pupil.name, pupil.school_id or duplicate.school_id)
+    _lock_lessons(pupil.course_id)
+    merging.take_over(duplicate, pupil)
+    pupil.school_id = pupil.school_id or duplicate.school_id
+    _set_name(pupil, pupil.name)
     db.session.execute(delete(Pupil).where(Pupil.id == duplicate.id))
+    _tell_lessons(pupil.course_id)
 
 
 @transaction()
 def anonymise(pupil: Pupil) -> None:
     """The scores stay, under a name that leads to nobody."""
-    db.session.execute(delete(Device).where(Device.pupil_id == pupil.id))
-    db.session.execute(delete(Phone).where(Phone.pupil_id == pupil.id))
-    renew_code(pupil)
-    rename(pupil, gettext("Pupil %(code)s", code=new_code(4)), "")
+    _anonymise(pupil)
+    _tell_lessons(pupil.course_id)
+
+
+def remove(pupil: Pupil) -> None:
+    """With their attendance, their work alone and their team of one. Other teams keep their scores."""
+    remove_several(pupil.course_id, [pupil.id])
 
 
 @transaction()
-def remove(pupil: Pupil) -> None:
-    """With their attendance, their work alone and their team of one. Other teams keep their scores."""
-    course_id = pupil.course_id
-    anonymise(pupil)  # A team of one that others played in, on a shared tablet, stays under the new name.
-    others = exists().where(Member.team_id == Team.id, Member.pupil_id != pupil.id)
-    db.session.execute(delete(Team).where(Team.pupil_id == pupil.id, ~others))
-    db.session.execute(delete(Pupil).where(Pupil.id == pupil.id))
+def remove_several(course_id: int, pupil_ids: Collection[int]) -> None:
+    for pupil in db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, Pupil.id.in_(pupil_ids))).all():
+        _anonymise(pupil)  # A team of one that others played in, on a shared tablet, stays under the new name.
+        _delete(pupil)
     _tell_lessons(course_id)
 
 
-def _tell_lessons(course_id: int) -> None:
-    running = select(Lesson).where(Lesson.course_id == course_id, Lesson.stage.not_in((PLAN, PODIUM)))
-    for lesson in db.session.scalars(running.where(Lesson.pupil_id.is_(None)).order_by(Lesson.id)).all():
+def forget_if_unplayed(pupil: Pupil) -> bool:
+    """A name that a phone made and gave up leaves no trace, unless it has been in some lesson."""
+    was_there = exists().where(Presence.pupil_id == Pupil.id)
+    has_a_seat = exists().where(Team.pupil_id == Pupil.id, Seat.team_id == Team.id)
+    if not db.session.scalar(select(Pupil.id).where(Pupil.id == pupil.id, *_unplayed(), ~was_there, ~has_a_seat)):
+        return False
+    _delete(pupil)
+    return True
+
+
+def _unplayed() -> tuple[ColumnElement[bool], ...]:
+    return (
+        Pupil.status.in_((JOINED, SENT_OUT)),
+        ~exists().where(Member.pupil_id == Pupil.id),
+        ~exists().where(Member.team_id == Team.id, Team.pupil_id == Pupil.id),
+        ~exists().where(Lesson.pupil_id == Pupil.id),
+    )
+
+
+def _set_name(pupil: Pupil, name: str) -> None:
+    pupil.name = name
+    pupil.name_key = pupil_key(name)
+    db.session.execute(update(Team).where(Team.pupil_id == pupil.id).values(name=name))
+    theirs = select(Phone.token).where(Phone.pupil_id == pupil.id).correlate(None)
+    devices.reload_pages(Phone.token.in_(theirs))
+
+
+def _anonymise(pupil: Pupil) -> None:
+    devices.unseat("removed", Phone.pupil_id == pupil.id)
+    db.session.execute(delete(Device).where(Device.pupil_id == pupil.id))
+    pupil.code = new_code(PERSONAL_CODE_LENGTH)
+    pupil.school_id = ""
+    pupil.status = ANONYMISED
+    _set_name(pupil, gettext("Pupil %(code)s", code=new_code(4)))
+
+
+def _delete(pupil: Pupil) -> None:
+    guests = exists().where(Member.team_id == func.coalesce(Team.merged_into, Team.id), Member.pupil_id != pupil.id)
+    db.session.execute(delete(Team).where(Team.pupil_id == pupil.id, ~guests))
+    db.session.execute(delete(Pupil).where(Pupil.id == pupil.id))
+
+
+def _lock_lessons(course_id: int) -> Sequence[Lesson]:
+    """Those in class that are still going."""
+    going = select(Lesson).where(Lesson.course_id == course_id, Lesson.stage.not_in((PLAN, PODIUM)))
+    lessons = db.session.scalars(going.where(Lesson.pupil_id.is_(None)).order_by(Lesson.id)).all()
+    for lesson in lessons:
         lock(lesson)
+    return lessons
+
+
+def _tell_lessons(course_id: int) -> None:
+    for lesson in _lock_lessons(course_id):
         for seat in teams.seats_of(lesson):
             teams.drop_if_deserted(lesson, seat.team_id)
         play.settle(lesson)

@@ -1,14 +1,15 @@
 """One lesson's scores, round by round, with the course's running totals."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Row, func, select, tuple_
+from sqlalchemy import ColumnElement, Row, select, tuple_
 
-from anno.models import Lesson, Result, Round, Team, Total, db
+from anno.models import Lesson, Result, Round, Team, db
 from anno.models.rounds import DONE
-from anno.services.ranking import places
+from anno.rules.game import CLASS
+from anno.services import points
+from anno.services.points import Earned
 from anno.services.register import teams_of
 from anno.services.rounds import rounds_of
 
@@ -26,7 +27,7 @@ class Line:
 class LessonTable:
     rounds: Sequence[Round]
     lines: list[Line]
-    together: dict[int, Total]  # The class's own, by round.
+    together: dict[int, Earned]  # The class's own, by round.
     corrections: Sequence[Row[Result, Round, Lesson, Team]]
 
 
@@ -37,21 +38,21 @@ def corrections(*where: ColumnElement[bool]) -> Sequence[Row[Result, Round, Less
 
 
 def lesson_table(lesson: Lesson) -> LessonTable:
-    points: dict[int, dict[int, int]] = defaultdict(dict)
-    together = {}
-    for total in db.session.scalars(select(Total).join(Round).where(Round.lesson_id == lesson.id)):
-        if total.team_id:
-            points[total.team_id][total.round_id] = total.points
-        else:
-            together[total.round_id] = total
-    so_far = select(Total.team_id, func.sum(Total.points)).join(Round).join(Lesson).group_by(Total.team_id)
-    so_far = so_far.where(Lesson.course_id == lesson.course_id, ~Lesson.practice, Lesson.pupil_id.is_(None))
-    earlier = tuple_(Lesson.day, Lesson.id) <= (lesson.day, lesson.id)
-    in_course = dict(db.session.execute(so_far.where(earlier)).all())
-    teams = {team.id: team for team in teams_of(lesson)} if points else {}
-    totals = {seat: sum(points[seat].values()) for seat in teams}
+    earned = points.in_lesson(lesson.id)
+    by_round = points.of_teams_by_round(lesson.id)
+    so_far = tuple_(Lesson.day, Lesson.id) <= (lesson.day, lesson.id)
+    in_course = points.of_teams(
+        Lesson.course_id == lesson.course_id, ~Lesson.practice, Lesson.pupil_id.is_(None), so_far
+    )
+    teams = {team.id: team for team in teams_of(lesson)}
     lines = [
-        Line(teams[seat], place, points[seat], totals[seat], in_course.get(seat) or 0)
-        for seat, place in places(totals).items()
+        Line(
+            team=teams[seat],
+            place=place,
+            points={round_id: one.points for round_id, one in by_round[seat].items()},
+            total=earned[seat].points if seat in earned else 0,
+            in_course=sum(one.points for one in in_course[seat].values()),
+        )
+        for seat, place in points.ranking(earned, teams).items()
     ]
-    return LessonTable(rounds_of(lesson, DONE), lines, together, corrections(Lesson.id == lesson.id))
+    return LessonTable(rounds_of(lesson, DONE), lines, by_round[CLASS], corrections(Lesson.id == lesson.id))

@@ -1,21 +1,23 @@
 """A course's standings, as queries over the totals of its rounds. Absent is not zero."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
-from sqlalchemy import ColumnElement, Select, Text, case, cast, exists, func, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import aliased
 
-from anno.models import Assignment, Course, Lesson, Member, Pupil, Round, Team, Total, db
+from anno.models import Assignment, Course, Lesson, Pupil, Round, Team, db
+from anno.models.rounds import DONE
+from anno.rules.game import CLASS
+from anno.services import points
+from anno.services.points import Earned, Ledger
 from anno.services.ranking import places
 from anno.services.roster import pupils_of
 
 Who = TypeVar("Who", Team, Pupil)
-# A lesson's points, then those of them won in rounds that have full marks, and those full marks.
-Earned = tuple[int, int | None, int | None]
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,30 @@ class Measure:
     percent: bool = False  # Of the points possible, which leaves out the games that have no such thing.
 
     def value(self, earned: Earned) -> float | None:
-        points, of_most, most = earned
-        return points if not self.percent else round(100 * (of_most or 0) / most, 1) if most else None
+        won, of_most, most = earned
+        if not self.percent:
+            return won
+        return round(100 * (of_most or 0) / most, 1) if most else None
 
     def overall(self, lessons: Iterable[Earned]) -> float | None:
         if self.percent:
-            shares = sorted(
-                ((points or 0, most) for _, points, most in lessons if most), key=lambda one: -one[0] / one[1]
-            )
-            if self.how == "average":
-                return round(100 * sum(points / most for points, most in shares) / len(shares), 1) if shares else None
-            shares = shares[: self.best] if self.how == "best" else shares
-            return round(100 * sum(one[0] for one in shares) / sum(one[1] for one in shares), 1) if shares else None
+            return self._percentage([(won or 0, most) for _, won, most in lessons if most])
         scores = [earned[0] for earned in lessons]
         if not scores:
             return None
         if self.how == "average":
             return round(sum(scores) / len(scores), 1)
         return sum(sorted(scores)[-self.best :] if self.how == "best" else scores)
+
+    def _percentage(self, shares: list[tuple[int, int]]) -> float | None:
+        """Each share is a lesson's points and its full marks."""
+        if not shares:
+            return None
+        if self.how == "average":
+            return round(100 * sum(won / most for won, most in shares) / len(shares), 1)
+        if self.how == "best":
+            shares = sorted(shares, key=lambda share: -share[0] / share[1])[: self.best]
+        return round(100 * sum(won for won, _ in shares) / sum(most for _, most in shares), 1)
 
 
 @dataclass(frozen=True)
@@ -68,107 +76,97 @@ class Standings:
     alone: list[Line[Pupil]]
 
 
-_EARNED = (func.sum(Total.points), func.sum(case((Total.most.is_not(None), Total.points))), func.sum(Total.most))
-
-
 def counted(course: Course, measure: Measure) -> list[ColumnElement[bool]]:
     """Which rounds and lessons the standings are made from."""
-    where = [Lesson.course_id == course.id, ~Lesson.practice]
-    where += [Lesson.day >= measure.since] if measure.since else []
-    where += [Lesson.day <= measure.until] if measure.until else []
-    return where + ([Round.mode == measure.mode] if measure.mode else [])
+    return [*filtered(course, measure), ~Lesson.practice]
+
+
+def filtered(course: Course, measure: Measure) -> list[ColumnElement[bool]]:
+    where = [Lesson.course_id == course.id]
+    if measure.since:
+        where.append(Lesson.day >= measure.since)
+    if measure.until:
+        where.append(Lesson.day <= measure.until)
+    if measure.mode:
+        where.append(Round.mode == measure.mode)
+    return where
 
 
 def of(course: Course, measure: Measure | None = None) -> Standings:
     measure = measure or Measure()
     in_class = (*counted(course, measure), Lesson.pupil_id.is_(None))
-    totals = select().select_from(Total).join(Round).join(Lesson).where(*in_class)
-    by_team = _earned(totals.add_columns(Total.team_id, Round.lesson_id).group_by(Total.team_id, Round.lesson_id))
-    by_pupil = _shared_out(by_team, totals, in_class)
-    by_class = by_team.pop(None, {})
-    teams = [team for team in db.session.scalars(select(Team).filter_by(course_id=course.id)) if team.id in by_team]
-    first_of: dict[int, Team] = {}
-    for team in sorted(teams, key=lambda team: team.id):  # A pupil who was on the list twice has two teams of one.
-        if team.pupil_id and (first := first_of.setdefault(team.pupil_id, team)) is not team:
-            by_team[first.id] = by_team[team.id] | by_team[first.id]
-            teams.remove(team)
-    played = (
-        select(Lesson).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None)).order_by(Lesson.day, Lesson.id)
-    )
-    every = db.session.scalars(played).all()
+    by_team = points.of_teams(*in_class)
+    by_pupil = points.shared_out(by_team, *in_class)
+    by_class = by_team.pop(CLASS, {})
+
+    played = select(Lesson).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None))
+    every = db.session.scalars(played.order_by(Lesson.day, Lesson.id)).all()
     scored = {lesson for earned in by_team.values() for lesson in earned}
-    lessons, pupils = [lesson for lesson in every if lesson.id in scored], pupils_of(course.id)
+    lessons = [lesson for lesson in every if lesson.id in scored]
+    columns = [lesson.id for lesson in lessons]
+
+    teams = db.session.scalars(select(Team).filter_by(course_id=course.id).order_by(Team.id))
+    pupils = pupils_of(course.id)
     set_work = select(Assignment).where(Assignment.course_id == course.id, Assignment.counts != "none")
     assignments = db.session.scalars(set_work.order_by(Assignment.id)).all()
     alone = counted_attempts(assignments, counted(course, measure))
-    columns = [lesson.id for lesson in lessons]
     return Standings(
-        lessons,
-        _lines(teams, by_team, columns, measure),
-        _lines(pupils, by_pupil, columns, measure),
-        [(lesson, by_class[lesson.id][0], by_class[lesson.id][2] or 0) for lesson in every if lesson.id in by_class],
-        assignments,
-        _lines(pupils, alone, [one.id for one in assignments], measure) if alone else [],
+        lessons=lessons,
+        teams=_lines([team for team in teams if team.id in by_team], by_team, columns, measure),
+        pupils=_lines(pupils, by_pupil, columns, measure),
+        together=[(one, by_class[one.id].points, by_class[one.id].most or 0) for one in every if one.id in by_class],
+        assignments=assignments,
+        alone=_lines(pupils, alone, [one.id for one in assignments], measure) if alone else [],
     )
 
 
-def counted_attempts(
-    assignments: Sequence[Assignment], where: Iterable[ColumnElement[bool]]
-) -> dict[Any, dict[int, Earned]]:
-    """By pupil and assignment: the first attempt, or where the teacher has said so, the best."""
-    counts = {one.id: one.counts for one in assignments}
-    query = select(Lesson.pupil_id, Lesson.assignment_id, *_EARNED).select_from(Total).join(Round).join(Lesson)
+def counted_attempts(assignments: Sequence[Assignment], where: Iterable[ColumnElement[bool]]) -> Ledger:
+    """By pupil and assignment: the first attempt with a round submitted, or where the teacher has said so, the best."""
     earlier = aliased(Lesson)
-    again = exists().where(
-        earlier.assignment_id == Lesson.assignment_id, earlier.pupil_id == Lesson.pupil_id, earlier.id < Lesson.id
+    earlier_round = aliased(Round)
+    is_repeat = exists().where(
+        earlier.assignment_id == Lesson.assignment_id,
+        earlier.pupil_id == Lesson.pupil_id,
+        earlier.id < Lesson.id,
+        ~earlier.practice,
+        earlier_round.lesson_id == earlier.id,
+        earlier_round.status == DONE,
     )
-    any_attempt = Lesson.assignment_id.in_([one for one, how in counts.items() if how != "first"])
-    query = (
-        query.where(Lesson.assignment_id.in_(counts), any_attempt | ~again, *where)
-        .group_by(Lesson.id)
-        .order_by(Lesson.id)
-    )
-    chosen: dict[Any, dict[int, Earned]] = defaultdict(dict)
-    for pupil, assignment, points, of_most, most in db.session.connection().execute(query):
-        assert assignment is not None
-        if assignment not in chosen[pupil] or points > chosen[pupil][assignment][0]:
-            chosen[pupil][assignment] = (points, of_most, most)
+    any_counts = Lesson.assignment_id.in_([one.id for one in assignments if one.counts != "first"])
+    counting = (Lesson.assignment_id.in_([one.id for one in assignments]), ~Lesson.practice, any_counts | ~is_repeat)
+    chosen: Ledger = defaultdict(dict)
+    for pupil, assignment, earned in points.of_attempts(*counting, *where):
+        if assignment not in chosen[pupil] or earned.points > chosen[pupil][assignment].points:
+            chosen[pupil][assignment] = earned
     return chosen
 
 
-def _shared_out(
-    by_team: Mapping[Any, dict[int, Earned]], totals: Select[*tuple[Any, ...]], where: Iterable[ColumnElement[bool]]
-) -> dict[Any, dict[int, Earned]]:
-    """By pupil and lesson. Where nobody changed teams during a lesson, pupils have their team's sums as they are,
-    which spares the database adding up a row for each pupil in each round."""
-    pair = cast(Member.pupil_id, Text) + " " + cast(Member.team_id, Text)
-    seating = select(func.aggregate_strings(pair, " ")).where(Member.round_id == Round.id).scalar_subquery()
-    rounds = select(Round.lesson_id, seating).join(Lesson).where(*where, exists().where(Total.round_id == Round.id))
-    seatings = defaultdict(set)
-    for lesson, pairs in db.session.connection().execute(rounds).all():
-        seatings[lesson].add(pairs or "")
-    changed = [lesson for lesson, found in seatings.items() if len(found) > 1]
-    members = totals.join(Member, (Member.round_id == Total.round_id) & (Member.team_id == Total.team_id))
-    members = members.add_columns(Member.pupil_id, Round.lesson_id).group_by(Member.pupil_id, Round.lesson_id)
-    earned = _earned(members.where(Round.lesson_id.in_(changed)))
-    for lesson in seatings.keys() - changed:
-        numbers = map(int, seatings[lesson].pop().split())
-        for pupil, team in zip(numbers, numbers, strict=True):
-            if team in by_team and lesson in by_team[team]:
-                earned[pupil][lesson] = by_team[team][lesson]
-    return earned
+@dataclass(frozen=True)
+class Leaderboard:
+    """What pupils may see of the standings."""
+
+    teams: list[Line[Team]]
+    pupils: list[Line[Pupil]]
+    hides_scores: bool  # Some were won by teams of one, which bear their pupils' names.
 
 
-def _earned(query: Select[*tuple[Any, ...]]) -> dict[Any, dict[int, Earned]]:
-    earned: dict[Any, dict[int, Earned]] = defaultdict(dict)
-    for who, lesson, points, of_most, most in db.session.connection().execute(query.add_columns(*_EARNED)).all():
-        earned[who][lesson] = (points, of_most, most)
-    return earned
+def leaderboard(course: Course) -> Leaderboard:
+    table = of(course)
+    teams = [line for line in table.teams if course.board_pupils or not line.who.pupil_id]
+    return Leaderboard(
+        teams=_top(teams, course.board_top),
+        pupils=_top(table.pupils, course.board_top) if course.board_pupils else [],
+        hides_scores=len(teams) < len(table.teams),
+    )
 
 
-def _lines(
-    people: list[Who], earned: Mapping[Any, dict[int, Earned]], columns: list[int], measure: Measure
-) -> list[Line[Who]]:
+def _top(lines: list[Line[Who]], most: int | None) -> list[Line[Who]]:
+    """Places are counted among these lines."""
+    ranks = places({place: line.overall for place, line in enumerate(lines) if line.overall is not None})
+    return [replace(lines[place], place=rank) for place, rank in ranks.items() if most is None or rank <= most]
+
+
+def _lines(people: list[Who], earned: Ledger, columns: list[int], measure: Measure) -> list[Line[Who]]:
     overall = {one.id: measure.overall(earned.get(one.id, {}).values()) for one in people}
     ranks = places({who: value for who, value in overall.items() if value is not None})
     lines = []

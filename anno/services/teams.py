@@ -1,15 +1,21 @@
 """Who sits where."""
 
+import itertools
+from collections.abc import Collection
+from dataclasses import replace
 from random import Random, SystemRandom
 
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
-from anno.models import Lesson, Phone, Presence, Pupil, Round, Seat, Team, Total, db
+from anno.models import Draft, Lesson, Member, Phone, Presence, Pupil, Result, Round, Seat, Team, Total, Visit, db
 from anno.models.lessons import PLAN
+from anno.models.rounds import PLAYING
+from anno.rules.game import CLASS
 from anno.rules.messages import Refusal
-from anno.services import play
+from anno.services import latecomers, play
 from anno.services.access import found, lock
-from anno.services.names import team_name, tidy
+from anno.services.names import name_key, team_name, tidy
+from anno.services.rounds import answers_are_open, game_of, on_table, room_of
 from anno.services.transactions import Notice, announce, transaction
 
 MOST_TEAMS, USUAL_TEAMS = 500, 4
@@ -34,6 +40,7 @@ def add(lesson: Lesson, pupil: Pupil | None = None, unplayed: bool = False) -> T
     lock(lesson)
     seated = select(Seat.team_id).where(Seat.lesson_id == lesson.id)
     ours = select(Team).where(Team.course_id == lesson.course_id, Team.pupil_id == (pupil.id if pupil else None))
+    ours = ours.where(Team.merged_into.is_(None))
     if unplayed:  # Pupils who start a team must not inherit the points of one that was removed today.
         ours = ours.where(
             ~exists().where(Total.team_id == Team.id, Total.round_id == Round.id, Round.lesson_id == lesson.id)
@@ -44,14 +51,24 @@ def add(lesson: Lesson, pupil: Pupil | None = None, unplayed: bool = False) -> T
     if (db.session.scalar(select(func.count()).where(Seat.lesson_id == lesson.id)) or 0) >= MOST_TEAMS:
         raise Refusal("A lesson can have at most 500 teams.")
     if team is None:
-        kind = Team.pupil_id.is_not(None) if pupil else Team.pupil_id.is_(None)
-        look = db.session.scalar(select(func.count()).where(Team.course_id == lesson.course_id, kind)) or 0
-        team = Team(course_id=lesson.course_id, look=look, name=pupil.name if pupil else team_name(look))
-        team.pupil_id = pupil.id if pupil else None
-        db.session.add(team)
-        db.session.flush()
-    db.session.add(Seat(lesson_id=lesson.id, team_id=team.id))
+        team = _new_team(lesson.course_id, pupil)
+    db.session.add(Seat(lesson_id=lesson.id, team_id=team.id, by_pupil=unplayed))
     announce(Notice(lesson.id, "team", team.id))
+    return team
+
+
+def _new_team(course_id: int, pupil: Pupil | None) -> Team:
+    if pupil:
+        of_one = select(func.count()).where(Team.course_id == course_id, Team.pupil_id.is_not(None))
+        team = Team(course_id=course_id, look=db.session.scalar(of_one), name=pupil.name, pupil_id=pupil.id)
+    else:
+        others = db.session.execute(select(Team.look, Team.name).filter_by(course_id=course_id, pupil_id=None)).all()
+        looks = {look for look, _ in others}
+        names = {name for _, name in others}
+        look = next(look for look in itertools.count() if look not in looks and team_name(look) not in names)
+        team = Team(course_id=course_id, look=look, name=team_name(look))
+    db.session.add(team)
+    db.session.flush()
     return team
 
 
@@ -145,6 +162,7 @@ def place(lesson: Lesson, pupil: Pupil, team_id: int | None) -> None:
     lock(lesson)
     if team_id is not None:
         seat_of(lesson, team_id)
+    latecomers.stop_asking(lesson, Phone.pupil_id == pupil.id)
     before = db.session.get(Presence, (lesson.id, pupil.id))
     left = before.team_id if before else None
     db.session.merge(Presence(lesson_id=lesson.id, pupil_id=pupil.id, team_id=team_id))
@@ -163,14 +181,50 @@ def drop_if_deserted(lesson: Lesson, team_id: int | None) -> None:
     seat = db.session.get(Seat, (lesson.id, team_id)) if team_id else None
     inhabited = exists().where(Presence.lesson_id == lesson.id, Presence.team_id == team_id)
     if seat and seat.team.pupil_id and not db.session.scalar(select(inhabited)):
+        latecomers.stop_asking(lesson, Phone.asked_team_id == team_id)
         db.session.delete(seat)
         play.settle(lesson)
 
 
+def drop_if_unused(lesson: Lesson, team_id: int | None) -> None:
+    """For when a pupil walks out. That ends nobody's game, and takes away no team that has answered."""
+    seat = db.session.get(Seat, (lesson.id, team_id)) if team_id else None
+    if seat is None or not (seat.by_pupil or seat.team.pupil_id) or game_needs(lesson, [seat.team_id]):
+        return
+    here = select(Round.id).where(Round.lesson_id == lesson.id)
+    used = (
+        exists().where(Presence.lesson_id == lesson.id, Presence.team_id == team_id)
+        | exists().where(Phone.lesson_id == lesson.id, Phone.asked_team_id == team_id)
+        | exists().where(Draft.round_id.in_(here), Draft.seat == team_id)
+        | exists().where(Member.round_id.in_(here), Member.team_id == team_id)
+    )
+    if not db.session.scalar(select(used)):
+        db.session.delete(seat)
+        named = (exists().where(table.team_id == Team.id) for table in (Seat, Result, Member))
+        db.session.execute(delete(Team).where(Team.id == team_id, *(~one for one in named)))
+        play.settle(lesson)
+
+
+def game_needs(lesson: Lesson, leaving: Collection[int]) -> bool:
+    """Whether the game on the table would go another way without these teams."""
+    round = on_table(lesson)
+    if round is None or round.status != PLAYING:
+        return False
+    game = game_of(round)
+    room = room_of(lesson, round, game.slot)
+    without = replace(room, seats=tuple(seat for seat in room.seats if seat not in leaving))
+    return game.settle(without) != game
+
+
 @transaction()
 def rename(lesson: Lesson, team_id: int, name: str) -> None:
-    team = select(Team).where(Team.id == team_id, Team.course_id == lesson.course_id)
-    found(db.session.scalar(team)).name = tidy(name)
+    name = tidy(name)
+    ours = select(Team).where(Team.course_id == lesson.course_id, Team.merged_into.is_(None))
+    team = found(db.session.scalar(ours.where(Team.id == team_id)))
+    taken = {name_key(other.name) for other in db.session.scalars(ours)} - {name_key(team.name)}
+    if name_key(name) in taken:
+        raise Refusal("Another team of this course has that name. Choose a different one.")
+    team.name = name
     announce(Notice(lesson.id, "room"))
 
 
@@ -188,12 +242,25 @@ def remove(lesson: Lesson, team_id: int) -> None:
     lock(lesson)
     db.session.delete(seat_of(lesson, team_id))
     db.session.execute(update(Presence).filter_by(lesson_id=lesson.id, team_id=team_id).values(team_id=None))
+    latecomers.stop_asking(lesson, Phone.asked_team_id == team_id)
     _reseated(lesson)
 
 
 def _clear(lesson: Lesson) -> None:
     db.session.execute(delete(Seat).where(Seat.lesson_id == lesson.id))
     db.session.execute(update(Presence).where(Presence.lesson_id == lesson.id).values(team_id=None))
+    db.session.execute(update(Visit).where(Visit.lesson_id == lesson.id).values(left_team_id=None))
+    latecomers.stop_asking(lesson)
+    if answers_are_open(lesson):  # A team that comes back with other pupils must not hand them its answer.
+        db.session.execute(delete(Draft).where(*open_drafts(lesson)))
+        lesson.revision += 1  # Screens take a draft's version to grow within one revision.
+
+
+def open_drafts(lesson: Lesson) -> tuple[ColumnElement[bool], ...]:
+    """Picks the teams' answers to the question that is open now."""
+    round = on_table(lesson)
+    slot = game_of(round).slot if round and round.status == PLAYING else None
+    return Draft.round_id == lesson.round_id, Draft.slot == (slot or ""), Draft.seat != CLASS
 
 
 def _reseated(lesson: Lesson) -> None:

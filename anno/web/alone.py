@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from anno.models import Assignment
 from anno.services import homework as work
-from anno.services import joining
+from anno.services import joining, play
 from anno.services.transactions import Missing
 from anno.web.forms import beside, text
 from anno.web.guards import device
@@ -27,8 +27,10 @@ def homework(code: str) -> str | Response:
     if request.method == "GET":
         return render_template("pupils/homework.html", assignment=assignment, mine=mine.values())
     form = ProofForm.checked()
-    with beside("code"):
-        pupil = mine.get(form.pupil.data) or joining.identify(
-            assignment.course, device(), form.name.data, form.code.data
-        )
+    play.check_deadline(assignment)
+    pupil = mine.get(form.pupil.data)
+    if pupil is None:
+        is_for_all = not assignment.pupil_ids
+        with beside("code"):
+            pupil = joining.identify(assignment.course, device(), form.name.data, form.code.data, may_be_new=is_for_all)
     return redirect(url_for("phones.phone", lesson_id=work.attempt(assignment, pupil, device()).id))

@@ -7,7 +7,7 @@ from wtforms.validators import Optional
 
 from anno.models import Assignment, Course, Lesson
 from anno.rules.modes import MODES
-from anno.services import homework, library
+from anno.services import homework, roster
 from anno.services.access import assignment_of
 from anno.web.forms import Form, beside, one_of, text, texts
 from anno.web.guards import back, for_teachers, me
@@ -31,8 +31,10 @@ def to_assignment(assignment: Assignment) -> Response:
 @bp.route("/courses/<int:course_id>/homework", methods=["GET", "POST"])
 def overview(course: Course) -> str | Response:
     if request.method == "GET":
-        packs = library.playable(library.shelf(me().id), extension=False)
-        return render_template("homework/overview.html", course=course, assignments=homework.of(course.id), packs=packs)
+        packs = homework.offered_packs(me())
+        return render_template(
+            "homework/overview.html", course=course, turnouts=homework.turnouts(course.id), packs=packs
+        )
     form = AssignmentForm.checked()
     chosen = (form.series.data, form.mode.data, form.title.data, form.due.data, form.counts.data)
     return to_assignment(homework.set_series(course, me(), *chosen))
@@ -47,8 +49,14 @@ def for_absentees(lesson: Lesson) -> Response:
 def assignment(course: Course, assignment_id: int) -> str | Response:
     one = assignment_of(course, assignment_id)
     if request.method == "GET":
-        about = {"assignment": one, "progress": homework.progress(one), "entrance": entrance(one.code)}
-        return render_template("homework/assignment.html", course=course, **about)
+        return render_template(
+            "homework/assignment.html",
+            course=course,
+            assignment=one,
+            progress=homework.progress(one),
+            labels=roster.labels(roster.pupils_of(course.id)),
+            entrance=entrance(one.code),
+        )
     form = AssignmentForm.checked()
     with beside("title"):
         homework.change(one, form.title.data, form.due.data, form.counts.data)

@@ -2,7 +2,7 @@
 
 import time
 
-from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, g, redirect, request, url_for
 from werkzeug import Response
 
 from anno.models import Lesson, Pupil, db
@@ -14,7 +14,7 @@ from anno.services.tickets import Ticket, role_of
 from anno.web import answers, screens
 from anno.web.forms import Form, beside, number
 from anno.web.guards import device
-from anno.web.joining import CodeForm, NameForm
+from anno.web.joining import CodeForm, NameForm, ask_name
 
 bp = Blueprint("phones", __name__)
 
@@ -34,9 +34,9 @@ def phone(lesson_id: int) -> str | Response:
         return redirect(url_for("joining.code"))
     lesson, seated = seat_in(lesson_id)
     g.pupils = joining.sharing(lesson, device())
-    return screens.page(
-        "screens/phone_page.html", lesson, role_of(seated.team, seated.waiting), seated.team, phone=seated.phone
-    )
+    seat = seated.asked_team or seated.team
+    role = role_of(seat, seated.waiting)
+    return screens.page("screens/phone_page.html", lesson, role, seat, phone=seated.phone, edition=seated.edition)
 
 
 @bp.get("/screen")
@@ -62,7 +62,7 @@ def move(lesson_id: int) -> Response:
     (lesson, seated), form = seat_in(lesson_id), answers.MoveForm.checked()
     seat = found(seated.team)
     if lesson.pupil_id:
-        play.step_alone(lesson, form.revision.data, form.kind.data)
+        play.step_alone(lesson, form.revision.data, form.kind.data, ask_first=not form.confirmed.data)
     else:
         play.move(lesson, form.revision.data, form.move(seat))
     return Response(status=204)
@@ -71,6 +71,13 @@ def move(lesson_id: int) -> Response:
 @bp.post("/play/<int:lesson_id>/team")
 def team(lesson_id: int) -> Response:
     joining.choose_team(seat_in(lesson_id)[0], device(), TeamForm.checked().team.data)
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
+@bp.post("/play/<int:lesson_id>/team/cancel")
+def _stop_asking(lesson_id: int) -> Response:
+    lesson, _ = seat_in(lesson_id)
+    joining.withdraw(lesson, device())
     return redirect(url_for(".phone", lesson_id=lesson_id))
 
 
@@ -89,14 +96,17 @@ def share(lesson_id: int) -> str | Response:
     if lesson.pupil_id or seated.waiting:
         return redirect(url_for(".phone", lesson_id=lesson_id))
     if request.method == "GET":
-        return render_template("joining/name.html", lesson=lesson, known=[], free=joining.free_names(lesson))
+        return ask_name(lesson, known=[], sharing=True)
     form = NameForm.checked()
     with beside("name"):
-        joining.join(lesson, device(), form.name.data, form.pupil.data, sharing=True)
+        joining.join(lesson, device(), form.name.data, form.pupil.data, sharing=True, returning=form.returning.data)
     return redirect(url_for(".phone", lesson_id=lesson_id))
 
 
 @bp.post("/play/<int:lesson_id>/leave")
 def leave(lesson_id: int) -> Response:
-    joining.leave(seat_in(lesson_id)[0], device())
+    lesson, _ = seat_in(lesson_id)
+    if lesson.pupil_id:
+        raise Refusal("That move is not possible now.")
+    joining.leave(lesson, device())
     return redirect(url_for("joining.code"))

@@ -29,11 +29,11 @@ def mine(pupil_id: int) -> str | Response:
         pupil=pupil,
         course=db.session.get_one(Course, pupil.course_id),
         portfolio=portfolios.of(pupil),
-        assignments=[(one, seal(one.code)) for one in homework.of(pupil.course_id) if homework.is_for(one, pupil)],
+        tasks=[(task, seal(task.assignment.code)) for task in homework.tasks_of(pupil)],
     )
 
 
 @bp.get("/board/<token>")
 def leaderboard(token: str) -> str:
     course = courses.with_board(token)
-    return render_template("pupils/leaderboard.html", course=course, table=standings.of(course))
+    return render_template("pupils/leaderboard.html", course=course, board=standings.leaderboard(course))

@@ -3,16 +3,21 @@
 from flask import flash, redirect, render_template, request, url_for
 from flask_babel import ngettext
 from werkzeug import Response
+from wtforms import BooleanField
 
 from anno.formats.roster import read_roster
 from anno.models import Course
+from anno.rules.messages import Refusal
 from anno.services import roster
 from anno.services.access import pupil_of
-from anno.web.forms import Form, beside, number, text
+from anno.services.play import Unconfirmed
+from anno.web.forms import Form, beside, number, numbers, text
 from anno.web.guards import back, for_teachers
 from anno.web.links import entrance
 
 bp = for_teachers("roster", "/courses/<int:course_id>/pupils")
+
+_NAMES_IN_A_QUESTION = 10
 
 
 class ListForm(Form):
@@ -26,6 +31,12 @@ class PupilForm(Form):
 
 class MergeForm(Form):
     into = number()
+    confirmed = BooleanField()
+
+
+class _SeveralForm(Form):
+    pupils = numbers()
+    confirmed = BooleanField()
 
 
 def to_list(course: Course) -> Response:
@@ -34,7 +45,29 @@ def to_list(course: Course) -> Response:
 
 @bp.get("")
 def pupils(course: Course) -> str:
-    return render_template("roster/pupils.html", course=course, pupils=roster.pupils_of(course.id))
+    listed = roster.pupils_of(course.id)
+    strays = [pupil.id for pupil in roster.strays(course.id)]
+    return render_template(
+        "roster/pupils.html", course=course, pupils=listed, labels=roster.labels(listed), strays=strays
+    )
+
+
+@bp.post("/delete")
+def _delete_several(course: Course) -> Response:
+    form = _SeveralForm.checked()
+    ticked = [pupil for pupil in roster.pupils_of(course.id) if pupil.id in form.pupils.data]
+    if not ticked:
+        raise Refusal("Tick the pupils to delete.")
+    if not form.confirmed.data:
+        names = [pupil.name for pupil in ticked]
+        raise Unconfirmed(
+            "Pupils to delete, with their attendance and their work alone: %(count)s (%(names)s). "
+            "This cannot be undone.",
+            count=len(names),
+            names=", ".join(names[:_NAMES_IN_A_QUESTION]) + ("…" if len(names) > _NAMES_IN_A_QUESTION else ""),
+        )
+    roster.remove_several(course.id, form.pupils.data)
+    return to_list(course)
 
 
 @bp.post("")
@@ -57,16 +90,20 @@ def enrol(course: Course) -> Response:
 
 @bp.get("/codes")
 def codes(course: Course) -> str:
-    return render_template(
-        "roster/codes.html", course=course, pupils=roster.pupils_of(course.id), entrance=entrance(None)
-    )
+    named = roster.named(roster.pupils_of(course.id))
+    labels = roster.labels(named)
+    return render_template("roster/codes.html", course=course, pupils=named, labels=labels, entrance=entrance(None))
 
 
 @bp.route("/<int:pupil_id>", methods=["GET", "POST"])
 def pupil(course: Course, pupil_id: int) -> str | Response:
     one = pupil_of(course.id, pupil_id)
     if request.method == "GET":
-        return render_template("roster/pupil.html", course=course, pupil=one, pupils=roster.pupils_of(course.id))
+        listed = roster.pupils_of(course.id)
+        others = [other for other in roster.named(listed) if other is not one]
+        return render_template(
+            "roster/pupil.html", course=course, pupil=one, others=others, labels=roster.labels(listed)
+        )
     form = PupilForm.checked()
     with beside("name"):
         roster.rename(one, form.name.data, form.school_id.data)
@@ -75,7 +112,18 @@ def pupil(course: Course, pupil_id: int) -> str | Response:
 
 @bp.post("/<int:pupil_id>/merge")
 def merge(course: Course, pupil_id: int) -> Response:
-    roster.merge(pupil_of(course.id, pupil_id), pupil_of(course.id, MergeForm.checked().into.data))
+    duplicate = pupil_of(course.id, pupil_id)
+    form = MergeForm.checked()
+    kept = pupil_of(course.id, form.into.data)
+    if not form.confirmed.data:
+        labels = roster.labels(roster.pupils_of(course.id))
+        raise Unconfirmed(
+            "Give all results of %(duplicate)s to %(name)s, and take %(duplicate)s off the list? "
+            "Where both played a round, the better score counts. This cannot be undone.",
+            duplicate=labels[duplicate.id],
+            name=labels[kept.id],
+        )
+    roster.merge(duplicate, kept)
     return to_list(course)
 
 

@@ -1,13 +1,16 @@
 """The teacher's hold on the room: teams, pupils, the register, the lock and the code."""
 
-from flask import render_template, request
+from typing import Any
+
+from flask import make_response, render_template, request
 from werkzeug import Response
 from wtforms import BooleanField
 
 from anno.models import Lesson
+from anno.models.lessons import PODIUM
 from anno.models.rounds import DONE
 from anno.rules.messages import Refusal
-from anno.services import access, joining, lessons, register, roster, teams
+from anno.services import access, attendance, joining, latecomers, lessons, register, regrouping, roster, teams
 from anno.services.addresses import phone_addresses
 from anno.services.rounds import rounds_of
 from anno.web.forms import Form, beside, number, one_of, text
@@ -20,6 +23,7 @@ bp = for_teachers("seating", "/lessons/<int:lesson_id>")
 class GroupingForm(Form):
     how = one_of("split", "alone", "choose", "keep", "add")
     count = number(1, teams.MOST_TEAMS, required=False)
+    confirmed = BooleanField()
 
 
 class RoomForm(Form):
@@ -36,23 +40,34 @@ class TextForm(Form):
 
 
 class RoundChoice(Form):
+    """Which rounds the register is about: one, the whole lesson, or with neither, those from now on."""
+
     round = number(required=False)
+    whole = BooleanField()
+
+
+class PlaceForm(RoundChoice):
+    here = BooleanField()
+    team = number(required=False)
+    confirmed = BooleanField()
+
+
+def _register(lesson: Lesson, form: RoundChoice) -> dict[str, Any]:
+    round = access.round_of(lesson, form.round.data) if form.round.data else None
+    whole = not round and (form.whole.data or lesson.stage == PODIUM)
+    lines = attendance.lines(lesson, round, whole)
+    return {"lesson": lesson, "round": round, "whole": whole, "teams": register.teams_of(lesson), "lines": lines}
 
 
 @bp.get("/people")
 def people(lesson: Lesson) -> str:
-    chosen = RoundChoice.checked(formdata=request.args).round.data
-    round = access.round_of(lesson, chosen) if chosen else None
+    pupils = {pupil.id for pupil in roster.named(roster.pupils_of(lesson.course_id))}
     return render_template(
         "seating/people.html",
-        lesson=lesson,
+        **_register(lesson, RoundChoice.checked(formdata=request.args)),
         seats=teams.seats_of(lesson),
-        teams=register.teams_of(lesson),
-        pupils=roster.pupils_of(lesson.course_id),
-        places=register.places(lesson, round),
-        phones=joining.unproven(lesson),
         rounds=rounds_of(lesson, DONE),
-        round=round,
+        has_absentees=bool(pupils - register.attendance(lesson).keys()),
         has_last=teams.last_lesson(lesson) is not None,
     )
 
@@ -61,6 +76,8 @@ def people(lesson: Lesson) -> str:
 def grouping(lesson: Lesson) -> Response:
     form = GroupingForm.checked()
     count = form.count.data or 1
+    if form.how.data != "add" and not form.confirmed.data:
+        regrouping.ask_before_new_teams(lesson)
     match form.how.data:
         case "add":
             teams.add_several(lesson, count)
@@ -125,17 +142,23 @@ def decide(lesson: Lesson, phone_id: int) -> Response:
     return back()
 
 
-class PlaceForm(RoundChoice):
-    here = BooleanField()
-    team = number(required=False)
+@bp.post("/latecomers")
+def _let_latecomers_in(lesson: Lesson) -> Response:
+    latecomers.let_in(lesson)
+    return back()
 
 
 @bp.post("/pupils/<int:pupil_id>/place")
 def place(lesson: Lesson, pupil_id: int) -> Response:
-    form, pupil = PlaceForm.checked(), access.pupil_of(lesson.course_id, pupil_id)
-    round = access.round_of(lesson, form.round.data) if form.round.data else None
-    register.set_place(lesson, pupil, form.here.data, form.team.data, round)
-    return back()
+    """Answers with the lines that have changed, so that the page says what is stored and loses no other tick."""
+    form = PlaceForm.checked()
+    pupil = access.pupil_of(lesson.course_id, pupil_id)
+    before = _register(lesson, form)
+    scope = {"round": before["round"], "whole": before["whole"]}
+    register.set_place(lesson, pupil, form.here.data, form.team.data, **scope, ask=not form.confirmed.data)
+    after = _register(lesson, form)
+    changed = [line for line in after["lines"] if line.pupil is pupil or line not in before["lines"]]
+    return make_response(render_template("seating/changed.html", **after, changed=changed))
 
 
 @bp.post("/pupils/<int:pupil_id>/name")

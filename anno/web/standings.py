@@ -10,7 +10,7 @@ from wtforms.validators import Optional
 
 from anno.models import Course
 from anno.rules.modes import MODES
-from anno.services import courses, exports, scores, standings
+from anno.services import courses, exports, roster, scores, standings
 from anno.services.standings import Measure
 from anno.web.downloads import spreadsheet
 from anno.web.forms import Form, number, one_of
@@ -50,6 +50,7 @@ def table(course: Course) -> str:
         "standings/standings.html",
         course=course,
         measure=measure,
+        labels=roster.labels([line.who for line in table.pupils]),
         overall=exports.measure_name(measure),
         table=table,
         race=race(in_points.teams) if in_points.teams else None,
@@ -67,13 +68,13 @@ def export(course: Course, kind: str) -> Response:
 
 @bp.get("/answers.<any(csv, xlsx):kind>")
 def export_answers(course: Course, kind: str) -> Response:
-    return spreadsheet(exports.answer_rows(course), f"{course.title} - {gettext('Answers')}", kind)
+    return spreadsheet(exports.answer_rows(course, asked_measure()), f"{course.title} - {gettext('Answers')}", kind)
 
 
 @bp.route("/leaderboard", methods=["GET", "POST"])
 def leaderboard(course: Course) -> str | Response:
     if request.method == "GET":
-        return render_template("pupils/leaderboard.html", course=course, table=standings.of(course))
+        return render_template("pupils/leaderboard.html", course=course, board=standings.leaderboard(course))
     form = BoardForm.checked()
     courses.set_board(course, form.on.data, form.top.data, form.pupils.data)
     return back()

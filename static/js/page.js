@@ -59,7 +59,8 @@ const Anno = {
       if (source.matches("[data-clears]")) source.querySelectorAll("input").forEach((input) => { input.value = ""; });
       if (source.matches("[data-remembers]")) history.replaceState(null, "", xhr.responseURL);
     } else if (xhr.getResponseHeader("X-Confirm")) {
-      const values = { ...Object.fromEntries(request.formData), confirmed: "y" };
+      const values = { confirmed: "y" };
+      for (const name of request.formData.keys()) values[name] = request.formData.getAll(name);
       if (confirm(xhr.responseText)) setTimeout(() => htmx.ajax("POST", request.path, { source, values, swap: "none" }));
       else if (source.matches("form[data-stays]")) source.reset(); // It saves itself, so it must show what is stored.
     } else if (Anno.retried && Anno.retried(request, xhr)) {

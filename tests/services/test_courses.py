@@ -126,9 +126,9 @@ def test_merging_anonymising_and_deleting_pupils(course):
     roster.merge(ana, cy)
     assert (pupils(course)["Cy"][1], cy.school_id) == ([4, 3, 0], "7")
     roster.merge(cy, bo)
-    assert pupils(course) == {"Bo": (1, [3, 3, 4], 10)}
+    assert pupils(course) == {"Bo": (1, [4, 3, 4], 11)}  # Where both played, the better score.
     roster.anonymise(bo)
-    assert (list(pupils(course).values()), bo.school_id, "Bo" in bo.name) == ([(1, [3, 3, 4], 10)], "", False)
+    assert (list(pupils(course).values()), bo.school_id, "Bo" in bo.name) == ([(1, [4, 3, 4], 11)], "", False)
     roster.remove(bo)
     assert (pupils(course), len(standings.of(course).teams)) == ({}, 2)
 

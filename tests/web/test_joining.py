@@ -76,6 +76,7 @@ def test_an_unclaimed_name_is_free_to_pick_but_opens_no_past(app, lesson):
 
 
 def test_a_name_picked_by_mistake_is_given_back(app, lesson):
+    roster.enrol(lesson.course, [("Ana", "")])
     phone = Visitor(app).join(lesson, "Ana")
     phone.do(f"{phone.page}/leave")
     assert (register.places(lesson), "Ana" in words(phone.get(f"/j/{lesson.code}").text)) == ({}, True)
@@ -154,7 +155,7 @@ def test_a_moved_or_removed_pupils_ticket_stops_working(app, owner, lesson):
     owner.do(f"{url}/{pupil.id}/place", here="y", team=seats_in(lesson)[1])
     assert (ana.get("/screen", query_string=ticket).status_code, "Rockets" in ana.screen()) == (410, True)
     owner.do(f"{url}/{pupil.id}/delete")
-    assert (ana.get(ana.page).location, pupil.id in register.places(lesson)) == ("/join", False)
+    assert (ana.get(ana.page).location, len(register.places(lesson))) == ("/join", 1)
 
 
 def test_a_hint_reaches_only_its_team_and_a_pause_blanks_the_phones(app, owner, lesson):

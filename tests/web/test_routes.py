@@ -125,7 +125,7 @@ def test_those_who_may_get_in(app, teacher, owner, colleague):
                 if rule.arguments or endpoint in FIRST_TEACHER
                 else [owner, colleague]
             )
-        allowed = {200, 302, 410} if method == "GET" else {200, 204, 400, 422, "join"}
+        allowed = {200, 302, 410} if method == "GET" else {200, 204, 400, 409, 422, "join"}
         for visitor in visitors:
             if (got := outcome(visitor, method, url)) not in allowed and endpoint not in NEEDS_A_QUERY:
                 wrong[endpoint, method] = got

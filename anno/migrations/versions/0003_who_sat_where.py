@@ -21,6 +21,7 @@ def upgrade() -> None:
     op.add_column("seats", sa.Column("by_pupil", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("phones", sa.Column("asked_team_id", sa.Integer()))
     op.add_column("phones", sa.Column("edition", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("phones", sa.Column("ticked", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("members", sa.Column("void", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "visits",

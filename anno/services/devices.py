@@ -1,0 +1,66 @@
+"""What Anno holds of a browser: whom it is trusted as, and why it has lost its seat."""
+
+from typing import Literal
+
+from sqlalchemy import ColumnElement, delete, select, update
+
+from anno.models import Device, Lesson, Phone, Pupil, Visit, db
+from anno.models.lessons import PODIUM
+from anno.services.names import new_code
+from anno.services.transactions import Notice, announce
+
+PERSONAL_CODE_LENGTH = 6
+
+Farewell = Literal["", "removed", "absent", "replaced", "turned away"]
+
+
+def visit(lesson_id: int, token: str) -> Visit:
+    found = db.session.get(Visit, (lesson_id, token))
+    if found is None:
+        found = Visit(lesson_id=lesson_id, token=token, names_made=0, farewell="")
+        db.session.add(found)
+    return found
+
+
+def farewell(token: str) -> str:
+    """Why this device was last put out of a lesson that is still going."""
+    query = select(Visit.farewell).join(Lesson).where(Visit.token == token, Lesson.stage != PODIUM)
+    in_class = query.where(Lesson.pupil_id.is_(None))
+    return db.session.scalar(in_class.order_by(Lesson.id.desc()).limit(1)) or ""
+
+
+def unseat(why: Farewell, *where: ColumnElement[bool]) -> None:
+    """Take these names off their phones. A shared tablet plays on with the others."""
+    for phone in db.session.scalars(select(Phone).where(*where)).all():
+        visit(phone.lesson_id, phone.token).farewell = why
+        db.session.delete(phone)
+        reload_pages(Phone.lesson_id == phone.lesson_id, Phone.token == phone.token)
+        announce(Notice(phone.lesson_id, "seating"))
+
+
+def reload_pages(*where: ColumnElement[bool]) -> None:
+    """A phone's names stand outside its live screen. Its ticket now lapses at the next notice of seating."""
+    db.session.execute(update(Phone).where(*where).values(edition=Phone.edition + 1))
+
+
+def remember(token: str, pupil: Pupil, trusted: bool) -> Device:
+    device = db.session.get(Device, (token, pupil.id)) or Device(token=token, pupil_id=pupil.id, trusted=False)
+    device.trusted = device.trusted or trusted
+    db.session.add(device)
+    return device
+
+
+def disown(pupil: Pupil, *where: ColumnElement[bool], keep_code: bool = False) -> None:
+    """These devices are not the pupil's. One that was trusted has seen the personal code, so there is a new one."""
+    forgotten = delete(Device).where(Device.pupil_id == pupil.id, *where)
+    was_trusted = any(db.session.scalars(forgotten.returning(Device.trusted)).all())
+    if was_trusted and not keep_code:
+        pupil.code = new_code(PERSONAL_CODE_LENGTH)
+    close_homework(pupil)
+
+
+def close_homework(pupil: Pupil) -> None:
+    """On the devices that are no longer trusted as this pupil."""
+    attempts = select(Lesson.id).where(Lesson.pupil_id == pupil.id)
+    trusted = select(Device.token).where(Device.pupil_id == pupil.id, Device.trusted)
+    unseat("", Phone.lesson_id.in_(attempts), Phone.token.not_in(trusted))
