@@ -1,6 +1,7 @@
 """Editing the cards of a teacher's series."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import delete, select
 
@@ -57,8 +58,10 @@ def add(series: Series, data: CardData, picture: bytes = b"") -> StoredCard:
 
 
 @transaction()
-def change(card: StoredCard, data: CardData, picture: bytes = b"") -> None:
+def change(card: StoredCard, data: CardData, picture: bytes = b"", keep_translations: bool = False) -> None:
     packs.touch(card.series.pack_id)
+    if not keep_translations:
+        data = replace(data, translations=_still_true(card, data))
     for name, value in copying.columns(data).items():
         setattr(card, name, value)
     if picture:
@@ -92,3 +95,13 @@ def move(card: StoredCard, series: Series) -> None:
 def remove(card: StoredCard) -> None:
     packs.touch(card.series.pack_id)
     db.session.execute(delete(StoredCard).where(StoredCard.id == card.id))
+
+
+def _still_true(card: StoredCard, data: CardData) -> dict[str, dict[str, str]]:
+    kept: dict[str, dict[str, str]] = {}
+    for part in ("title", "description"):
+        known = {code: texts[part] for code, texts in card.translations.items() if part in texts}
+        given = {code: texts[part] for code, texts in data.translations.items() if part in texts}
+        for code, text in packs.still_true(getattr(card, part), getattr(data, part), known, given).items():
+            kept.setdefault(code, {})[part] = text
+    return kept

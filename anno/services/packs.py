@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 
 from anno.formats.cards import MAX_DESCRIPTION, MAX_TITLE
 from anno.formats.sheets import tidy
-from anno.models import Pack, PackShare, Teacher, db
+from anno.models import Pack, PackShare, Series, Teacher, db
 from anno.rules.messages import Refusal
 from anno.services import library, teachers
 from anno.services.access import found
@@ -52,6 +52,13 @@ def translated(known: Mapping[str, str], given: Mapping[str, str]) -> dict[str, 
     return {code: text for code, text in {**known, **given}.items() if text}
 
 
+def still_true(old: str, new: str, known: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+    """Once a text says something else, only those of its given translations hold that were changed with it."""
+    if old.split() == new.split():
+        return dict(given)
+    return {code: text for code, text in given.items() if text.split() != known.get(code, "").split()}
+
+
 @transaction()
 def create(teacher: Teacher, title: str, language: str = "en") -> Pack:
     db.session.add(pack := Pack(owner_id=teacher.id, title=heading(title), language=language))
@@ -75,13 +82,25 @@ def change(
     credits: str = "",
     extends: str = "",
     titles: Mapping[str, str] | None = None,
+    keep_translations: bool = False,
 ) -> None:
     touch(pack.id)
     if extends not in ("", pack.extends, *extendable(pack)):
         raise Refusal("That pack cannot be extended.")
-    pack.title, pack.language, pack.extends = heading(title), language, extends
-    pack.licence, pack.credits = line(licence), paragraph(credits)
-    pack.translations = translated(pack.translations, titles or {})
+    retitle(pack, title, titles or {}, keep_translations)
+    pack.language = language
+    pack.extends = extends
+    pack.licence = line(licence)
+    pack.credits = paragraph(credits)
+
+
+def retitle(thing: Pack | Series, title: str, titles: Mapping[str, str], keep_translations: bool) -> None:
+    title = heading(title)
+    translations = translated(thing.translations, titles)
+    if not keep_translations:
+        translations = still_true(thing.title, title, thing.translations, translations)
+    thing.title = title
+    thing.translations = translations
 
 
 def shared_with(pack: Pack) -> Sequence[Teacher]:

@@ -59,7 +59,8 @@ def advice(found: Unsound, data: Path) -> str:
     backup = backups.newest_good(data)
     command = f'anno restore "{backup or "FILE"}" --data "{data}"'
     if isinstance(found, soundness.ReadOnly):
-        return f"{found} Or go back to the newest good backup: {command} --replace" if backup else str(found)
+        command = f'anno restore "{backup}" --data NEW-FOLDER' if found.file.is_dir() else f"{command} --replace"
+        return f"{found} Or go back to the newest good backup: {command}" if backup else str(found)
     if backup:
         return f"{found} To go back to the newest good backup, with Anno stopped: {command}"
     return f"{found} That folder has no good backup. Move the file away to start afresh, or use your own: {command}"

@@ -57,12 +57,17 @@ def begin_pack(teacher: Teacher, title: str, language: str) -> Series:
 
 @transaction()
 def change(
-    series: Series, title: str, to_the_day: bool = False, tags: str = "", titles: Mapping[str, str] | None = None
+    series: Series,
+    title: str,
+    to_the_day: bool = False,
+    tags: str = "",
+    titles: Mapping[str, str] | None = None,
+    keep_translations: bool = False,
 ) -> None:
     packs.touch(series.pack_id)
-    series.title, series.to_the_day = packs.heading(title), to_the_day
+    packs.retitle(series, title, titles or {}, keep_translations)
+    series.to_the_day = to_the_day
     series.tags = list(dict.fromkeys(filter(None, map(str.strip, tags.split(";")))))
-    series.translations = packs.translated(series.translations, titles or {})
 
 
 @transaction()

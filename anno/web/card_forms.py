@@ -33,6 +33,7 @@ class CardForm(Form):
     title, date, description, category, subject, confirmed_by, number, alt, credit = (text() for _ in range(9))
     level = one_of(*map(str, LEVELS), default="1")
     no_picture = BooleanField()
+    keep_translations = BooleanField()
 
     def card(self, series: Series, before: CardData | None = None) -> CardData:
         typed: dict[str, Any] = {}

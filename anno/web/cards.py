@@ -78,7 +78,7 @@ def edit(card_id: int) -> str | Response:
             destinations=series.of(me()),
         )
     form = CardForm.checked()
-    cards.change(card, form.card(card.series, data), form.picture())
+    cards.change(card, form.card(card.series, data), form.picture(), form.keep_translations.data)
     return to_series(card)
 
 

@@ -1,6 +1,8 @@
 """Each category has an icon and a colour, so that a card without a picture still looks finished."""
 
 import zlib
+from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from anno.rules.messages import Message
@@ -38,8 +40,36 @@ def category(written: str) -> Category:
     """A teacher's own category keeps its name, and takes a known one's look if it is that one in any language."""
     if known := KNOWN.get(written):
         return Category(say(known[0]), *known[1:])
-    key = name_key(written)
-    for label, icon, colour in KNOWN.values() if key else ():
-        if any(key == name_key(catalogue(code).gettext(label.template)) for code in LANGUAGES):
-            return Category(written, icon, colour)
+    key = _kind(written)
+    if key in KNOWN:
+        return Category(written, *KNOWN[key][1:])
     return Category(written, "hourglass", (zlib.crc32(key.encode()) + 8) % COLOURS)
+
+
+def each_once(written: Iterable[str]) -> list[str]:
+    """One spelling of each category, for a list to choose from. "Politics", "politique" and "politics" are one."""
+    chosen: dict[str, str] = {}
+    for name in sorted(set(written) - {""}):
+        kind = _kind(name)
+        chosen.setdefault(kind, kind if kind in KNOWN else name)
+    return sorted(chosen.values(), key=lambda name: name_key(category(name).name))
+
+
+def every_spelling(chosen: Collection[str], written: Iterable[str]) -> list[str]:
+    """The categories that were chosen from such a list, and the other ways in which cards have them."""
+    kinds = set(map(_kind, chosen))
+    return sorted({*chosen, *(name for name in set(written) if _kind(name) in kinds)})
+
+
+def _kind(written: str) -> str:
+    key = name_key(written)
+    return _known_by_name().get(key, key)
+
+
+@cache
+def _known_by_name() -> dict[str, str]:
+    return {
+        name_key(catalogue(code).gettext(label.template)): key
+        for key, (label, *_) in KNOWN.items()
+        for code in LANGUAGES
+    }

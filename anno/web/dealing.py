@@ -17,6 +17,7 @@ from anno.rules.modes import MODES
 from anno.rules.table import Card
 from anno.services import dealing, library, plans
 from anno.services.packs import line
+from anno.web.categories import each_once, every_spelling
 from anno.web.forms import Form, Invalid, beside, number, numbers, one_of, text, texts
 from anno.web.guards import for_teachers, me
 from anno.web.languages import say
@@ -40,10 +41,15 @@ class WishForm(Form):
             first = parse_date(self.since.data).first if self.since.data.strip() else None
         with beside("until"):
             last = parse_date(self.until.data).last if self.until.data.strip() else None
-        chosen = (self.packs.data, self.categories.data, self.levels.data)
+        categories = every_spelling(self.categories.data, _categories_on_shelf())
+        chosen = (self.packs.data, categories, self.levels.data)
         return dealing.Wish(
             self.mode.data, self.size.data or dealing.Wish.size, self.distance.data, *chosen, first, last
         )
+
+
+def _categories_on_shelf() -> set[str]:
+    return {card.front.category for pack in library.shelf(me().id) for card in pack.cards}
 
 
 def fingerprint(cards: list[Card]) -> str:
@@ -68,7 +74,7 @@ def deal(lesson: Lesson) -> str:
         "dealing/hand.html" if request.headers.get("HX-Target") == "hand" else "dealing/deal.html",
         lesson=lesson,
         packs=packs,
-        categories=sorted({card.front.category for pack in packs for card in pack.cards} - {""}),
+        categories=each_once(_categories_on_shelf()),
         wish=wish,
         cards=alphabetical(cards),
         problem=problem,

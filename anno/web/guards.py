@@ -117,7 +117,7 @@ def _to_sign_in() -> Response:
     """A page that holds unsaved typing stays where it is, and shows the sentence."""
     wanted = request.path if request.method == "GET" else None
     headers = {"Location": url_for("accounts.sign_in", next=wanted), "X-Signed-Out": "yes"}
-    text = gettext("Not saved: you are signed out. Sign in again in another tab, then try again here.")
+    text = gettext("You are signed out. Sign in again in another tab, then try again here.")
     return Response(text, 302, headers, "text/plain")
 
 

@@ -107,13 +107,13 @@ def password() -> Response:
 @bp.post("/account/invitations")
 def invite() -> str:
     teachers.invite()
-    return render_template("home/invitation.html", invitations=_invitations())
+    return render_template("home/invitation.html", invitations=_invitations(), unfolded=True)
 
 
 @bp.post("/account/invitations/take-back")
 def take_back() -> str:
     teachers.take_back(_InvitationForm.checked().token.data)
-    return render_template("home/invitation.html", invitations=_invitations())
+    return render_template("home/invitation.html", invitations=_invitations(), unfolded=True)
 
 
 @bp.post("/account/colleagues/remove")

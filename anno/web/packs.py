@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flask import flash, redirect, render_template, request, url_for
 from flask_babel import gettext
 from werkzeug import Response
+from wtforms import BooleanField
 
 from anno.formats import exports
 from anno.rules.table import Card
@@ -27,6 +28,7 @@ SERIES_A_PAGE, CARDS_A_PAGE = 24, 48
 
 class PackForm(Form):
     title, language, licence, credits, extends = (text() for _ in range(5))
+    keep_translations = BooleanField()
 
 
 class ShareForm(Form):
@@ -131,7 +133,14 @@ def settings(pack_id: int) -> str | Response:
     written_in = form.language.data if form.language.data in LANGUAGES else own.language
     with beside("extends"):
         packs.change(
-            own, form.title.data, written_in, form.licence.data, form.credits.data, form.extends.data, titles_given()
+            own,
+            form.title.data,
+            written_in,
+            form.licence.data,
+            form.credits.data,
+            form.extends.data,
+            titles_given(),
+            form.keep_translations.data,
         )
     return redirect(url_for(".pack", pack_key=pack_id))
 

@@ -25,6 +25,7 @@ bp = for_teachers("series")
 class SeriesForm(Form):
     title, tags = text(), text()
     to_the_day = BooleanField()
+    keep_translations = BooleanField()
 
 
 def laid_out(one: Series, around: int | None = None) -> dict[str, Any]:
@@ -76,7 +77,7 @@ def change(series_id: int) -> Response:
     with beside("tags"):
         tags = packs.paragraph(form.tags.data)
     with beside("title"):
-        series.change(one, form.title.data, form.to_the_day.data, tags, titles_given())
+        series.change(one, form.title.data, form.to_the_day.data, tags, titles_given(), form.keep_translations.data)
     return back()
 
 

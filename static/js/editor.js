@@ -90,7 +90,9 @@
     form.querySelectorAll("[data-refusal]").forEach((error) => error.remove());
     typed().forEach((field) => {
       field.removeAttribute("aria-invalid");
-      if (card || !KEPT.includes(field.name)) field.value = card ? card.get(field.name) : "";
+      if (card) field.value = card.get(field.name);
+      else if (KEPT.includes(field.name)) field.defaultValue = field.value; // So typing.js does not ask about it.
+      else field.value = "";
     });
     fields.no_picture.checked = false;
     form.querySelector("[data-pictured]").hidden = true;
@@ -108,18 +110,16 @@
     reach(field);
   }
 
-  // A refused card goes back into the form, unless the next one is being typed there.
+  // A refused card waits for a click. In the form, it would get the keys that are meant for the next card.
   function refused(card, reply) {
-    const busy = () => fields.title.value || fields.date.value;
-    if (!busy()) return takeBack(card, reply);
     const button = Object.assign(document.createElement("button"), { type: "button", className: "refused danger" });
-    button.textContent = added.textContent = `${form.dataset.refused} ${card.get("title")}. ${reply.text}`;
+    button.textContent = `${form.dataset.refused} ${card.get("title")}. ${reply.text}`;
     button.addEventListener("click", () => {
-      if (busy()) refused(new FormData(form), { text: "" });
+      if (fields.title.value || fields.date.value) refused(new FormData(form), { text: "" });
       button.remove();
       takeBack(card, reply);
     });
-    form.append(button);
+    document.getElementById("refused").append(button);
   }
 
   // The form is cleared at once and the cards queue up, so that a slow server loses no keystroke.
@@ -137,6 +137,7 @@
       htmx.swap("#cards", reply.text, { swapStyle: "outerHTML" });
       added.textContent = `${form.dataset.added} ${card.get("title")}`;
     });
+    Anno.saving(sending);
   });
   addEventListener("beforeunload", (event) => {
     if (waiting || form.querySelector(".refused")) event.preventDefault();

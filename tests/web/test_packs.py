@@ -1,9 +1,10 @@
 import io
 import re
+from dataclasses import replace
 
 import pytest
 
-from anno.services import library, plans
+from anno.services import cards, library, plans
 from anno.services.rounds import rounds_of
 from anno.web.printing import sheets_of
 from tests.support.lessons import lesson_with
@@ -188,3 +189,43 @@ def test_the_dealt_series_that_was_shown_is_the_one_planned(owner, teacher):
 def test_a_period_that_cannot_be_read_is_refused_beside_its_field(owner, teacher):
     response = owner.get(f"/lessons/{lesson_with(teacher).id}/deal?until=soon", headers={"HX-Request": "true"})
     assert (response.status_code, response.headers["X-Field"]) == (422, "until")
+
+
+def test_a_category_is_offered_once_however_its_cards_spell_it(owner, teacher, pack):
+    for card, spelling in zip(pack.series[0].cards, ("Politics", "politique", "POLITIK"), strict=True):
+        cards.change(card, replace(library.card_data(card), category=spelling))
+    url = f"/lessons/{lesson_with(teacher).id}/deal"
+    offered = re.findall(r'name="categories" value="([^"]+)"', owner.get(url).text)
+    assert [name for name in offered if name.lower().startswith("politi")] == ["politics"]
+    hand = owner.get(url, query_string={"packs": pack.id, "categories": "politics"}).text
+    assert all(card.title in hand for card in pack.series[0].cards)
+
+
+def test_a_card_keeps_no_translation_of_what_it_used_to_say(owner, teacher, pack):
+    def saved(**changes):
+        form.update(changes)
+        owner.do(f"/cards/{pack.series[0].cards[0].id}", **form)
+        return data_of(teacher, pack.id).series[0].cards[0].translations
+
+    form = {"title": "Bosworth", "date": "1485", "description": "A battle.", "description:fr": "Une bataille."}
+    whole = saved(**{"title:fr": "Bosworth", "title:de": "Bosworth"})
+    assert saved(date="1486") == saved(title="Bosworth!", keep_translations="y") == whole
+    retitled = saved(title="Armada", keep_translations="", **{"title:de": "Die Armada"})
+    assert retitled == {"fr": {"description": "Une bataille."}, "de": {"title": "Die Armada"}}
+    assert saved(description="A fleet.", **{"title:fr": ""}) == {"de": {"title": "Die Armada"}}
+
+
+def test_a_series_and_a_pack_keep_no_translation_of_an_old_title(owner, teacher, pack, kings):
+    def translations():
+        data = data_of(teacher, pack.id)
+        return [data.translations, data.series[0].translations]
+
+    def rename(**form):
+        for url in (kings, f"/packs/{pack.id}/settings"):
+            owner.do(url, **{"title:fr": "Rois"}, **form)
+
+    rename(title="Kings")
+    rename(title="The kings", keep_translations="y")
+    assert translations() == [{"fr": "Rois"}] * 2
+    rename(title="Queens", **{"title:de": "Königinnen"})
+    assert translations() == [{"de": "Königinnen"}] * 2
