@@ -74,7 +74,8 @@ def _check_count(pupils: int) -> None:
 def _has_typed_commas(data: bytes) -> bool:
     """People put a space after the comma of "Curie, Marie". A program that writes columns does not."""
     text = "" if is_workbook(data) else decode_text(data)
-    return text.count(", ") > max(text.count(",") / 2, text.count("\t"), text.count(";"))
+    typed = text.count(", ")
+    return typed >= text.count(",") / 2 and typed > max(text.count("\t"), text.count(";"))
 
 
 def _given_name_first(name: str) -> str:

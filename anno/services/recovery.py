@@ -72,7 +72,8 @@ def swap(data: Path, restored: Path) -> Path:
     aside = data / f"anno-before-restore-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite3"
     for part in reversed(soundness.with_journals(file)):  # No journal may be left to meet the new file.
         part.rename(data / part.name.replace(file.name, aside.name))
-    restored.rename(file)
+    for part in soundness.with_journals(restored):
+        part.rename(data / part.name)
     return aside
 
 

@@ -115,6 +115,17 @@ def test_harm_to_a_running_anno_shows_in_pages_backups_and_the_health_check(tmp_
         assert "stop it" in refusal("restore", server.data / "backups" / GOOD, "--data", server.data)
 
 
+def test_a_file_that_turns_read_only_is_not_called_busy_and_can_still_be_backed_up(data):
+    with opened(data) as app:
+        teacher = Visitor(app).sign_in("Ms Marlowe")
+        db.session.remove()
+        db.engine.dispose()
+        HARMS["read-only"][0](data / "anno.sqlite3")
+        for reply in (teacher.post("/courses", title="New"), teacher.get("/healthz")):
+            assert reply.status_code == 503 and "anno.sqlite3 is read-only" in reply.text and GOOD in reply.text
+        assert teacher.get("/account/backup").status_code == 200
+
+
 def test_a_second_anno_says_where_the_first_is_and_a_crash_frees_the_folder(tmp_path):
     with Server(tmp_path / "data") as first:
         said = refusal(*SERVE, first.data)

@@ -125,6 +125,15 @@ def test_only_a_signed_in_teacher_may_send_much_and_the_rest_is_refused_unread(r
         assert b"64 kB" in connection.makefile("rb").read()
 
 
+def test_deeply_nested_json_is_refused(app, teacher):
+    lesson = lesson_with(teacher, ("easy", "1066 1492 1789"))
+    phone = Visitor(app).join(lesson, "Ada")
+    nested = '{"unknown": ' + "[" * 15_000
+    headers = {"X-CSRFToken": phone.csrf, "Content-Type": "application/json"}
+    assert phone.open(f"{phone.page}/draft", method="POST", headers=headers, data=nested).status_code in (400, 422)
+    assert phone.post(f"{phone.page}/move", revision=0, kind="next", answer=nested).status_code in (400, 422)
+
+
 def test_20000_names_are_refused_and_nobody_is_added(owner, lesson):
     names = "\n".join(f"Pupil {number}" for number in range(20_000))
     assert "at most 5,000 names" in owner.post(f"/courses/{lesson.course_id}/pupils", names=names).text

@@ -16,6 +16,7 @@ from anno.rules.messages import Refusal
         "Curie, Marie\nMüller, Jürgen",
         "1. Curie, Marie, 7B\n2. Müller, Jürgen, 7B",
         "Curie, Marie\nJürgen Müller",
+        "Curie, Marie,\nMüller, Jürgen,",
         "Curie, Marie\t7B\nMüller, Jürgen\t7B",
         '"Curie, Marie",7B\n"Müller, Jürgen",7B',
         "Marie,Curie\nJürgen,Müller",
