@@ -23,6 +23,7 @@
     tooLate = row.closest(".typing").dataset.tooLate;
   });
   Anno.on("focusout", ".typing form", save);
+  Anno.on("reset", ".typing form", (row) => delete row.dataset.typed);
   Anno.on("submit", ".typing form", (_row, event) => event.preventDefault());
   Anno.on("keydown", ".typing input", (input, event) => {
     if (event.key !== "Enter") return;
@@ -42,11 +43,9 @@
   });
   Anno.on("htmx:afterRequest", ".typing form", (row, { detail: { successful, xhr } }) => {
     const unreached = !xhr.status || xhr.status >= 502;
-    const asks = Boolean(xhr.getResponseHeader("X-Confirm"));
     inFlight.delete(row);
-    if (asks) {
-      // page.js puts the question, and after a yes has sent the row again by then.
-      setTimeout(() => setTimeout(() => { if (!inFlight.has(row) && row.dataset.typed) row.dataset.typed = "refused"; }, 50));
+    if (xhr.getResponseHeader("X-Confirm")) {
+      // page.js puts the question. After a yes it sends the row again, and after a no it resets it.
     } else if (unreached) {
       row.dataset.typed = "changed";
       setTimeout(save, RETRY, row);

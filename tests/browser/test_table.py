@@ -60,6 +60,10 @@ def test_typed_answers_are_never_lost_and_ticked_only_when_saved(school):
         page.keyboard.press("Enter")
         expect(rows[1].locator(".good")).to_be_visible()
 
+        page.evaluate("() => { const ask = confirm; window.confirm = () => { window.confirm = ask; return false; }; }")
+        rows[0].locator("input").first.fill("1400")
+        page.keyboard.press("Enter")
+        expect(rows[0].locator("input").first).to_be_empty()  # After a no, the phone's answer stands.
         asked = []
         page.on("dialog", lambda dialog: asked.append(dialog.message))
         rows[0].locator("input").first.fill("1500")
@@ -177,6 +181,11 @@ def test_nothing_covers_the_code_cuts_off_a_winner_or_scrolls_sideways(school):
         tour.visit("", page, f"/lessons/{lesson.id}")
         expect(page.locator(".place-1 .badge")).to_have_count(17)
         shows_all_of(page, ".place-1 .badge")
+
+        tour.visit("", page, f"/lessons/{lesson.id}/deck")
+        expect(page.locator("#categories input")).to_have_count(7)
+        page.locator("#packs input").first.check()
+        expect(page.locator("#categories").get_by_label("Politics")).to_be_visible()
 
         def scrolls(page):
             return page.evaluate("document.documentElement.scrollWidth") > 360

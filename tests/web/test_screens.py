@@ -86,6 +86,14 @@ def test_a_phone_says_whether_it_is_away_or_watching(teacher, mode):
     assert said == [(False, False), (True, False), (False, True)]
 
 
+def test_sealed_guesses_wait_for_a_second_team_too(teacher):
+    lesson, a, _ = dealt(teacher, "competitive", switches=["sealed"])
+    teams.set_away(lesson, a, True)
+    assert "needs at least two teams" in wall(lesson)
+    teams.set_away(lesson, a, False)
+    assert "0 of 2 have answered" in wall(lesson)
+
+
 @pytest.mark.parametrize("mode", ["competitive", "betting", "doubt"])
 def test_a_game_in_turns_waits_for_a_second_team(teacher, mode):
     lesson, a, b = dealt(teacher, mode)

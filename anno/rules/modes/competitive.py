@@ -115,8 +115,9 @@ class Competitive(Game):
             return replace(game, phase=OVER)
         if game.card in game.table.void:
             return game.next_card().settle(room)
-        if game.phase in (GUESS, STALLED) and not game.sealed:
-            game = replace(game, phase=GUESS if room.has_rivals(game.seats) else STALLED)
+        if game.phase in (GUESS, STALLED):
+            has_rivals = room.has_rivals(filter(game.includes, room.seats))
+            game = replace(game, phase=GUESS if has_rivals else STALLED)
         while game.turn is not None and game.turn in room.idle:
             game = game.hearing({**game.said, game.turn: None})
         return replace(game, phase=SAID) if game.phase == GUESS and not game.sealed and game.turn is None else game
