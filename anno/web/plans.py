@@ -16,6 +16,7 @@ from anno.rules.terms import Terms
 from anno.services import courses, decks, lessons, library, plans, teams
 from anno.services.access import found
 from anno.services.rounds import rounds_of, settings, terms_of
+from anno.web.categories import each_once, every_spelling
 from anno.web.forms import Form, beside, number, numbers, one_of, text, texts
 from anno.web.guards import back, for_teachers, me
 
@@ -63,9 +64,10 @@ class DeckForm(RoundForm):
         return {"teacher": me().id, **{name: self[name].data for name in ("packs", "categories", "levels")}}
 
     def offer_categories(self, packs: list[library.ShelvedPack]) -> list[str]:
-        """Those of the ticked packs. Any other is dropped, or it would narrow the deck unseen."""
-        offered = decks.categories(packs, self.packs.data)
-        self.categories.data = [name for name in self.categories.data if name in offered]
+        """Those of the ticked packs, each once. Any other is dropped, or it would narrow the deck unseen."""
+        written = decks.categories(packs, self.packs.data)
+        offered = each_once(written)
+        self.categories.data = every_spelling([name for name in self.categories.data if name in offered], written)
         return offered
 
 

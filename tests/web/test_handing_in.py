@@ -3,7 +3,7 @@
 import pytest
 
 from anno.models import Lesson, db
-from anno.services import courses, homework, library, play, reviews
+from anno.services import courses, homework, library, reviews
 from anno.services.rounds import rounds_of
 from tests.support.lessons import game_in
 from tests.support.people import Visitor, words
@@ -37,10 +37,14 @@ def test_a_round_counts_before_its_cards_are_turned_and_they_still_turn_one_by_o
 
 def test_blanks_are_handed_in_only_after_a_question(attempt):
     _, ana, lesson = attempt
-    with pytest.raises(play.Unconfirmed, match="blank answer"):
-        play.step_alone(lesson, lesson.revision, "next", ask_first=True)
+
+    def question():
+        reply = ana.post(f"{ana.page}/move", revision=lesson.revision, kind="next")
+        assert reply.headers["X-Confirm"] == "yes"
+        return reply.text
+
+    assert "blank answer" in question()
     ana.answer(years={0: 1900})
-    with pytest.raises(play.Unconfirmed, match="no year yet"):
-        play.step_alone(lesson, lesson.revision, "next", ask_first=True)
+    assert "no year yet" in question()
     ana.do(f"{ana.page}/move", revision=lesson.revision, kind="next", confirmed="y")
     assert game_in(lesson).over

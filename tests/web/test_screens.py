@@ -8,12 +8,14 @@ import pytest
 from anno.rules.answers import Answer
 from anno.rules.game import Move
 from anno.rules.modes import MODES
-from anno.services import decks, lessons, library, mastering, plans, teams
+from anno.services import decks, lessons, library, mastering, packs, plans, teams
 from anno.services.rounds import on_table, room_of, rounds_of
 from anno.services.tickets import Audience
+from anno.services.transactions import transaction
 from anno.web import screens
 from tests.support.cards import cards
 from tests.support.lessons import game_in, index_of, lesson_with, press, put, reveal, seats_in
+from tests.support.packs import pack_with
 from tests.support.people import Visitor, words
 
 ROW = "1066 1492 1789 1914"
@@ -252,3 +254,16 @@ def test_the_deck_page(teacher, owner):
         assert page.count('name="categories"') == len({card.front.category for card in theatre.cards})
         assert f"{len(theatre.cards)} cards in the deck" in page
         assert "Doubt is for 2 to 10 teams" in page
+
+
+def test_the_deck_page_has_a_category_once_however_it_is_spelled(teacher, owner):
+    pack = pack_with(teacher, Kings=ROW)
+    with transaction():
+        for card in pack.series[0].cards:
+            card.category = "Sound"
+        packs.touch(pack.id)
+    url = f"/lessons/{lesson_with(teacher).id}/deck?mode=doubt&categories=sound&packs=theatre"
+    alone, both = (owner.get(url + more).text for more in ("", f"&packs={pack.id}"))
+    assert both.count('name="categories"') == alone.count('name="categories"')
+    fewer, more = (int(re.search(r"(\d+) cards in the deck", page)[1]) for page in (alone, both))
+    assert more == fewer + 4
