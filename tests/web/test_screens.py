@@ -110,6 +110,7 @@ def test_a_game_in_turns_waits_for_a_second_team(teacher, mode):
     teams.set_away(lesson, b, True)
     press(lesson, "end")
     assert on_table(lesson).status == "done"
+    assert "needs at least two teams" not in wall(lesson) + phone(lesson, a) + html_of(lesson, "console")
 
 
 def test_a_team_that_was_away_for_a_card_sees_no_result_for_it(teacher):
@@ -162,6 +163,7 @@ def test_doubt_says_that_the_pile_ran_out(teacher):
             wrong = game.table.by_date(game.chain + game.hands[game.turn][:1])[::-1]
             press(lesson, Move("add", game.turn, answer=Answer(wrong)))
     assert "The pile has run out" in wall(lesson)
+    assert "The pile has run out" in phone(lesson, seats_in(lesson)[0])
 
 
 def test_a_hint_is_sent_once_is_marked_and_can_be_withdrawn(teacher, owner):

@@ -64,7 +64,8 @@ class Board:
     wrong: frozenset[int]  # Of a turned chain, the fewest cards that would have to go.
     winners: tuple[int, ...]
     points: tuple[tuple[int, int], ...]
-    ending: Message | None = None  # Why the game is over, if no team got rid of its cards.
+    # Why the game is over, if no team got rid of its cards. Not compared, since views are hashed and a Message is not.
+    ending: Message | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
