@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from anno.formats.sheets import Row
 from anno.rules.date_words import fold
+from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Message, Refusal
 from anno.rules.parsing import parse_date
 
@@ -34,34 +35,18 @@ ROLES = {
 }
 PACK_FIELDS = ("title", "language", "licence", "credits", "extends")
 
-# Where two columns ask for one role, the heading that comes first here has it.
-_HEADINGS = {
-    "title": "title|titre|titel|headline|event|evenement|ereignis|name|nom|intitule|bezeichnung|label|card|carte|karte"
-    "|what|quoi|was|fait|invention|erfindung|term|terme|begriff",
-    "date": "date|datum|year|annee|jahr|jahreszahl|start|start date|start year|from|begin|debut|date de debut|beginn"
-    "|anfang|von|when|quand|wann|an|datation|zeit|zeitraum",
-    "end": "end|end date|end year|to|until|fin|date de fin|annee de fin|ende|enddatum|endjahr|bis",
-    "series": "series|serie|reihe|set|deck",
-    "category": "category|categorie|kategorie|theme|thema|group|groupe|gruppe|topic|domaine|rubrik|bereich",
-    "level": "level|niveau|stufe|difficulty|difficulte|schwierigkeit|schwierigkeitsgrad",
-    "description": "description|beschreibung|text|texte|details|explanation|explication|erklarung|erlauterung|note"
-    "|notizen|comment|commentaire|kommentar|bemerkung|remarque|summary|resume",
-    "subject": "subject|sujet|stichwort",
-    "confirmed_by": "confirmed by|confirme par|bestatigt durch|source|quelle",
-    "month": "month|mois|monat",
-    "day": "day|jour|tag",
-    "end_month": "end month",
-    "end_day": "end day",
-    "to_the_day": "to the day|au jour pres|taggenau",
-    "tags": "tags|mots cles|schlagworter",
-    "picture": "picture|image|bild|photo|foto|illustration|media",
-    "alt": "alt|alt text|texte alternatif|alternativtext|media caption",
-    "credit": "credit|picture credit|media credit|bildnachweis",
-    "number": "number|numero|nummer|no|nr|n|#",
-    "id": "id",
-    "series_number": "series number",
-} | {f"pack_{name}": f"pack {name}" for name in PACK_FIELDS}
-_KNOWN = {word: (role, rank) for role, words in _HEADINGS.items() for rank, word in enumerate(words.split("|"))}
+
+def _known_headings() -> dict[str, tuple[str, int]]:
+    """Each with its role and its rank. Where two columns ask for one role, the lower rank has it."""
+    known = {f"pack {name}": (f"pack_{name}", 0) for name in PACK_FIELDS}
+    for language in LANGUAGES.values():
+        for role, words in language.card_headings.items():
+            for rank, word in enumerate(words.split("|")):
+                known.setdefault(word, (role, rank))
+    return known
+
+
+_KNOWN = _known_headings()
 _TRANSLATED = re.compile(r"(title|description|series|pack_title):([a-z]{2,3}(?:[-_][A-Za-z]{2,4})?)")
 _SAMPLE = 100
 

@@ -9,37 +9,16 @@ from dataclasses import replace
 from anno.formats.cards import CardData, PackData, SeriesData
 from anno.formats.columns import PACK_FIELDS
 from anno.formats.spreadsheets import Cell, csv_bytes, xlsx_bytes
+from anno.rules.languages import language_of
 from anno.rules.spelling import spell_date
 
 _ALWAYS = ("id", "series", "number", "title", "date", "category", "level", "description", "subject", "confirmed_by")
-_TEMPLATES: dict[str, list[list[Cell]]] = {
-    "en": [
-        ["Series", "Title", "Date", "Category", "Level", "Description"],
-        ["Example", "Julius Caesar is killed", "44 BCE", "politics", 1, "Only the title and the date are needed."],
-        ["Example", "Gutenberg prints the Bible", "around 1454", "technology", 2],
-        ["Example", "The Bastille is stormed", "14 July 1789", "politics", 1],
-        ["Example", "The First World War", "1914-1918", "politics", 1],
-    ],
-    "fr": [
-        ["Série", "Titre", "Date", "Catégorie", "Niveau", "Description"],
-        ["Exemple", "Assassinat de Jules César", "44 av. J.-C.", "politique", 1, "Le titre et la date suffisent."],
-        ["Exemple", "Gutenberg imprime la Bible", "vers 1454", "technique", 2],
-        ["Exemple", "Prise de la Bastille", "14 juillet 1789", "politique", 1],
-        ["Exemple", "Première Guerre mondiale", "1914-1918", "politique", 1],
-    ],
-    "de": [
-        ["Serie", "Titel", "Datum", "Kategorie", "Stufe", "Beschreibung"],
-        ["Beispiel", "Julius Caesar wird ermordet", "44 v. Chr.", "Politik", 1, "Titel und Datum genügen."],
-        ["Beispiel", "Gutenberg druckt die Bibel", "um 1454", "Technik", 2],
-        ["Beispiel", "Sturm auf die Bastille", "14. Juli 1789", "Politik", 1],
-        ["Beispiel", "Erster Weltkrieg", "1914-1918", "Politik", 1],
-    ],
-}
 
 
 def template_rows(language: str = "en") -> list[list[Cell]]:
     """A table to fill in, for `csv_bytes` or `xlsx_bytes`."""
-    return [[*row, None][:6] for row in _TEMPLATES.get(language, _TEMPLATES["en"])]
+    rows = language_of(language).card_template or language_of("en").card_template
+    return [[*row, None][: len(rows[0])] for row in rows]
 
 
 def pack_csv(pack: PackData, separator: str = ",") -> bytes:

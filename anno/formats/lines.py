@@ -8,6 +8,7 @@ from anno.formats.columns import is_date
 from anno.formats.sheets import Row
 from anno.formats.source import Grid
 from anno.rules.date_words import MONTHS, fold, simplify
+from anno.rules.languages import any_of
 from anno.rules.messages import Message
 
 _BULLET = re.compile(r"[•◦▪▫■●○‣·►➢→\uf0b7\uf0a7]\s*|[-–—*+o]\s+")
@@ -15,8 +16,10 @@ _NUMBERING = re.compile(r"\(?(\d{1,5})[.)]\s+")
 _MARK = r" [-–—=|>→]{1,2} |: | :|—| ?[\t|] ?"
 _GAP = re.compile(rf"(?P<mark> ?(?:{_MARK}) ?)|(?P<pause> ?[,;:] ?|(?<=\d)[-–](?=[^\W\d])|(?<=[^\W\d])[-–](?=\d))| ")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,60})[)\]]")
-_DATE_END = re.compile(r"(?:\d|CE|CENTURY|MILLENNIUM|0'?s|0er|jahren?|ago|annees|ans|\d ?[kmbg]?y?a)\??$")
-_ATTEMPT = re.compile(r"(?:\w+\.? )?[-\d][\d\W]*(?:s|(?:or|ou|oder) \d+)?")
+_LAST_WORD = any_of(lambda language: language.reading.last_word)
+_DATE_END = re.compile(rf"(?:\d|CE|CENTURY|MILLENNIUM|{_LAST_WORD}|\d ?[kmbg]?y?a)\??$")
+_SURE_START = re.compile(rf"\d{{4}}|{any_of(lambda language: language.reading.sure_start)}")
+_ATTEMPT = re.compile(rf"(?:\w+\.? )?[-\d][\d\W]*(?:s|{any_of(lambda language: language.reading.or_)} \d+)?")
 # A year with one letter in it, or a day and a year with any word for the month.
 _SLIP = re.compile(r"\b(?:(?=\w{4,5}\b)\d*[^\W\d]\d*|\d\d?\.? [^\W\d]+\.? \d{4}|[^\W\d]+\.? \d\d?, \d{4})\b")
 _EDGES = " \t-–—=|>→:,;.()[]"
@@ -96,7 +99,7 @@ def _date_last(line: str, gaps: list[re.Match[str]]) -> Split | None:
             bare = not gap["mark"] and not gap["pause"]
             if not (bare and re.fullmatch(r"\d\d?\.?", date)):  # "Apollo 11".
                 # "Salt March 1930" or "Fahrenheit 451".
-                plain = re.match(r"(?:in|on|en|le|am|im|um|vers|c\.) |\d{4}|\d+ ?(?:BC|av|v\.)", date)
+                plain = _SURE_START.match(date)
                 best = Split(title, date, bool(gap["mark"]), bare and not plain)
         if best and gap["mark"] and not (re.search(r"\d", title[-16:]) and _ends_a_date(title)):
             break

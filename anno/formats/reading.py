@@ -9,6 +9,7 @@ from anno.formats.rows import RowReading, read_card
 from anno.formats.sheets import Row, tidy
 from anno.formats.source import Grid, Note, Source
 from anno.rules.date_words import fold
+from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Message
 from anno.rules.parsing import day_order, is_ambiguous
 
@@ -16,8 +17,8 @@ LONGEST_LIST = 10  # A longer list that names no series is split,
 SERIES_LENGTH = 7  # into series of at most this many cards.
 UNTITLED = "Cards"
 _ABOUT_SERIES = ("series", "tags", "to_the_day")
-_YES = {"yes", "y", "true", "1", "1.0", "x", "oui", "vrai", "ja", "wahr"}
-_NO = {"", "no", "n", "false", "0", "0.0", "non", "faux", "nein", "falsch"}
+_YES = {"1", "1.0", "x", *(word for language in LANGUAGES.values() for word in language.yes.split("|") if word)}
+_NO = {"", "0", "0.0", *(word for language in LANGUAGES.values() for word in language.no.split("|"))}
 
 
 @dataclass(frozen=True)

@@ -10,38 +10,39 @@ from anno.formats.lines import without_bullets
 from anno.formats.sheets import Row
 from anno.formats.spreadsheets import unescape_formula
 from anno.formats.tables import is_workbook, read_table
+from anno.rules.languages import any_of
 from anno.rules.messages import Refusal
 
 MAX_NAME = 60
 MAX_PUPILS = 5000  # As many as a lesson has phones.
-_PERSON = r"(?:student|pupil|learner|eleve|etudiante?|schuler(?:in(?:nen)?| in(?:nen)?)?)s?"
-_OF = rf"(?: (?:de l|d|des|of) {_PERSON})?"
+_PERSON = any_of(lambda language: language.class_list.pupil) + "s?"
+_OF = f"(?: {any_of(lambda language: language.class_list.of)} {_PERSON})?"
+_FIRST_NAME = any_of(lambda language: language.class_list.first_name)
+_LAST_NAME = any_of(lambda language: language.class_list.last_name)
+_NAME = any_of(lambda language: language.class_list.name)
 # Within a role, the first pattern that matches a column wins.
 _HEADINGS = {
     "first": [
-        rf"(?:{_PERSON} |legal )?(?:first ?name|given name|forename|prenom|vorname)s?(?: 1)?{_OF}",
-        "first|rufname|preferred name",
+        f"(?:{_PERSON} |legal )?{_FIRST_NAME}s?(?: 1)?{_OF}",
+        any_of(lambda language: language.class_list.first_name_otherwise),
     ],
     "last": [
-        rf"(?:{_PERSON} |legal )?(?:last ?name|surname|family name|nom de famille|nachname|familienname){_OF}",
-        "last",
+        f"(?:{_PERSON} |legal )?{_LAST_NAME}{_OF}",
+        any_of(lambda language: language.class_list.last_name_otherwise),
     ],
     "name": [
-        rf"(?:{_PERSON} ?)?(?:full |display )?(?:name|nom|nom complet)[sn]?{_OF}",
-        r"nom (?:et )?prenom|prenom (?:et )?nom|(?:nach)?name (?:und )?vorname|vorname (?:und )?(?:nach)?name"
-        r"|(?:last|sur) ?(?:name )?(?:first|fore) ?name|langname|vollstandiger name",
+        f"(?:{_PERSON} ?)?(?:full |display )?{_NAME}[sn]?{_OF}",
+        any_of(lambda language: language.class_list.both_names),
         _PERSON,
     ],
     "id": [
-        rf"(?:{_PERSON}|school|sis user|sis|admission|candidate|matrikel) ?(?:id|number|no|nr|nummer)"
-        rf"|(?:id|numero|n|no|identifiant) (?:d |de l )?{_PERSON}|id number|numero d identification|id nummer"
-        r"|upn|ine|matricule|adno",
-        r"id|identifiant|kennung|user ?id",
+        any_of(lambda language: language.class_list.id.replace("{pupil}", _PERSON)),
+        any_of(lambda language: language.class_list.id_otherwise),
     ],
 }
-_OTHER = re.compile(r"class|classe|klasse|group|groupe|gruppe|form|e ?mail|courriel|gender|sexe|geschlecht|nr|no|n|#")
-_FOOTER = re.compile(r"(?:total|effectif|anzahl|summe|gesamt|count|points possible)\b")
-_TITLE = re.compile(r"(?:class|classe|klasse|klassenliste|liste?|year|roster|register|course|cours|kurs)\b")
+_OTHER = re.compile(any_of(lambda language: language.class_list.other_columns))
+_FOOTER = re.compile(any_of(lambda language: language.class_list.footer) + r"\b")
+_TITLE = re.compile(any_of(lambda language: language.class_list.title) + r"\b")
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
 _PREAMBLE = 30
 

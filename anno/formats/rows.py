@@ -5,18 +5,19 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from anno.formats.cards import CardData, card_warnings, text_problems
-from anno.rules.date_words import MONTH_NAMES, MONTHS, fold
+from anno.rules.date_words import MONTHS, fold
 from anno.rules.dates import Date
+from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Message, Refusal
 from anno.rules.parsing import parse_date
 from anno.rules.spelling import spell_date
 
-_LEVEL_WORDS = (
-    "1|1.0|1,0|easy|facile|leicht|einfach|",
-    "2|2.0|2,0|medium|moyen|mittel",
-    "3|3.0|3,0|hard|difficile|schwer",
-)
-_LEVELS = {word: level for level, words in enumerate(_LEVEL_WORDS, 1) for word in words.split("|")}
+_LEVELS = {
+    word: level
+    for language in LANGUAGES.values()
+    for level, words in enumerate(language.levels, 1)
+    for word in (*words.split("|"), f"{level}", f"{level}.0", f"{level},0")
+} | {"": 1}
 _AS_TYPED = ("category", "description", "subject", "confirmed_by", "id", "number", "alt", "credit")
 
 
@@ -97,4 +98,5 @@ def _end(year: str, month: str, day: str, day_first: bool | None) -> Date:
     number = int(month) if month.isdecimal() and len(month) < 3 else MONTHS.get(month, 0)
     if not 1 <= number <= 12:
         raise Refusal("“%(text)s” is not a month.", text=month[:40])
-    return parse_date(f"{day} {MONTH_NAMES['en'][number - 1]} {abs(date.first)} {'BCE' if date.first < 0 else 'CE'}")
+    name = LANGUAGES["en"].writing.months[number - 1]
+    return parse_date(f"{day} {name} {abs(date.first)} {'BCE' if date.first < 0 else 'CE'}")

@@ -1,25 +1,13 @@
-"""The English, French and German words found in dates, and one plain spelling for them."""
+"""The words found in dates, in every language, and one plain spelling for them."""
 
 import re
 import unicodedata
+from collections import defaultdict
+from itertools import zip_longest
 
-# fmt: off
-MONTH_NAMES = {
-    "en": ("January", "February", "March", "April", "May", "June",
-           "July", "August", "September", "October", "November", "December"),
-    "fr": ("janvier", "février", "mars", "avril", "mai", "juin",
-           "juillet", "août", "septembre", "octobre", "novembre", "décembre"),
-    "de": ("Januar", "Februar", "März", "April", "Mai", "Juni",
-           "Juli", "August", "September", "Oktober", "November", "Dezember"),
-}
-_ORDINAL_WORDS = (
-    "first|premier|premiere|erste[nsr]?", "second|seconde|deuxieme|zweite[nsr]?", "third|troisieme|dritte[nsr]?",
-    "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth", "thirteenth",
-    "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth", "twenty[- ]first",
-)
-# fmt: on
-_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-ROMAN = {number: "X" * (number // 10) + _UNITS[number % 10] for number in range(1, 40)}
+from anno.rules.languages import LANGUAGES, any_of
+
+_SHORTEST_MONTH = 3  # Letters.
 
 
 def fold(text: str) -> str:
@@ -35,39 +23,43 @@ def fold(text: str) -> str:
 
 
 def _months() -> dict[str, int]:
-    months = {"mrz": 3, "maerz": 3, "janner": 1}
-    for names in MONTH_NAMES.values():
-        for number, name in enumerate(names, 1):
-            months |= {fold(name)[:length]: number for length in range(3, len(name) + 1)}
-    del months["jui"]  # Juin or juillet.
-    return months
+    """Each name, and each beginning that can mean only one month: "jui" could be juin or juillet."""
+    names = {}
+    meanings = defaultdict(set)
+    for language in LANGUAGES.values():
+        names |= language.reading.other_months
+        for number, name in enumerate(map(fold, language.writing.months), 1):
+            names[name] = number
+            for length in range(_SHORTEST_MONTH, len(name)):
+                meanings[name[:length]].add(number)
+    return {start: min(numbers) for start, numbers in meanings.items() if len(numbers) == 1} | names
 
 
 MONTHS = _months()
 
+# Where two could match, the earlier does: "v. Chr." is an era, and "v." alone is vers.
 _MARKERS = {
-    "BCE": r"b\.? ?c(?:\.? ?e)?|av(?:ant|\.)? ?(?:j\.?-? ?c|jesus[- ]christ|notre ere|n\.? ?e)|aec"
-    r"|v(?:or|\.)? ?chr(?:istus)?|v\.? ?u\.? ?z|vor unserer zeitrechnung",
-    "CE": r"a\.? ?d|c\.?e|apr?(?:es|\.)? ?(?:j\.?-? ?c|jesus[- ]christ)|de notre ere"
-    r"|n(?:ach|\.)? ?chr(?:istus)?|u\.? ?z",
-    "CENTURY": r"century|centuries|cent|siecles?|jahrhundert[se]?|jhd?t?"
-    r"|(?<=\d(?:st|nd|rd|th) )c|(?<=\de )s|(?<=\dth )s",
-    "MILLENNIUM": r"millenn?ium|millenaire|jahrtausends?|jt",
-    "AROUND": r"around|about|circa|approx(?:imately)?|roughly|ca?|vers|v|env(?:iron)?|autour de|um|etwa|gegen|rund",
-    "EARLY": r"early|beginning|start|debut|anfang|fruhe[sn]?",
-    "MID": r"mid|middle|milieu|mitte",
-    "LATE": r"late|end|fin|ende|spate[sn]?",
-    "HALF": r"half|moitie|halfte",
-    "SEASON": r"spring|summer|autumn|fall|winter|printemps|ete|automne|hiver|fruhling|fruhjahr|sommer|herbst",
-    # Words that add nothing to a date.
-    "": r"the|of|in|on|from|year(?= \d)|l'an|les?|en|du|des?|die|der|den|dem|im|am|von|vom|jahre?(?= \d)"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|(?:lun|mar|mercre|jeu|vendre|same)di,?|dimanche,?"
-    r"|(?:mon|diens|donners|frei|sams|sonn)tag,?|mittwoch,?",
+    "BCE": any_of(lambda language: language.reading.bce),
+    "CE": any_of(lambda language: language.reading.ce),
+    "CENTURY": any_of(lambda language: language.reading.century),
+    "MILLENNIUM": any_of(lambda language: language.reading.millennium),
+    "AROUND": any_of(lambda language: language.reading.around),
+    "EARLY": any_of(lambda language: language.reading.early),
+    "MID": any_of(lambda language: language.reading.mid),
+    "LATE": any_of(lambda language: language.reading.late),
+    "HALF": any_of(lambda language: language.reading.half),
+    "SEASON": any_of(lambda language: language.reading.season),
+    "": any_of(lambda language: language.reading.filler),
 }
 _ORDINALS = {
-    f"{number}th": "|".join([*_ORDINAL_WORDS[number - 1 : number], f"{roman.lower()}(?:e|er|eme|(?= siecle))"])
-    for number, roman in ROMAN.items()
+    f"{number}th": "|".join(filter(None, words))
+    for number, words in enumerate(zip_longest(*(language.reading.ordinals for language in LANGUAGES.values())), 1)
 }
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for language in LANGUAGES.values()
+    for pattern, replacement in language.reading.rewrites
+]
 _PUNCTUATION = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("’‘`", "'") | {"≈": "~"})
 _TIME = re.compile(r"(?<=\d)(?:,? |t)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:\d\d)?(?= |$)")
 
@@ -87,12 +79,15 @@ def simplify(text: str) -> str:
     'EARLY 5th CENTURY BCE'
     """
     text = _TIME.sub("", fold(text).translate(_PUNCTUATION))
-    text = re.sub(r"(?<=\d)(?:eme|ere?|re)(?= (?:s|moitie|millenaire))", "e", text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
     for pattern, markers in _PASSES:
-        pieces, done = [], 0
-        for word in pattern.finditer(text):
-            pieces += [text[done : word.start()], markers[(word.lastindex or 1) - 1]]
-            done = word.end()
-        text = " ".join(" ".join([*pieces, text[done:]]).split())
+        text = _marked(text, pattern, markers)
     text = re.sub(r"(EARLY|MID|LATE) - ?|(?<=th) ?- (?=CENTURY)", lambda found: f"{found[1] or ''} ", text)
     return text.replace("~", "AROUND ").replace("  ", " ").strip(" .,")
+
+
+def _marked(text: str, pattern: re.Pattern[str], markers: list[str]) -> str:
+    """The pattern has a group for each marker."""
+    spaced = pattern.sub(lambda word: f" {markers[(word.lastindex or 1) - 1]} ", text)
+    return " ".join(spaced.split())

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from anno.rules.dates import Date
+from anno.rules.languages import any_of
 from anno.rules.messages import Message
 from anno.rules.table import Table
 
 # "A century before" names no century, so it gives nothing away.
-_ARTICLES = "a|the|this|that|un|le|ce|du|au|des|les|ein|einem|eines|das|dem|im"
-_CENTURY = rf"\b(?!(?i:{_ARTICLES}) )[\w-]+(?=[ -](?:centur|siècle|Jahrhundert))"
+_ARTICLES = any_of(lambda language: language.reading.articles)
+_STEM = any_of(lambda language: language.reading.century_stem)
+_CENTURY = rf"\b(?!(?i:{_ARTICLES}) )[\w-]+(?=[ -]{_STEM})"
 NUMBERS = re.compile(rf"\d+(?:[.,]\d+)*\w*|\b[IVX]+(?:e|er|ème)\b|{_CENTURY}")
 
 

@@ -1,4 +1,4 @@
-"""Reads a date as people write it in English, French or German, or says why it cannot."""
+"""Reads a date as people write it in any of Anno's languages, or says why it cannot."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from anno.rules.date_words import MONTHS, simplify
 from anno.rules.dates import LATEST_YEAR, Date, Form, add_years
+from anno.rules.languages import any_of
 from anno.rules.messages import Refusal
 
 AROUND = 5  # Years either side.
@@ -16,7 +17,8 @@ LONGEST_DATE = 120
 
 _GROUPED = r"[1-9]\d{0,2}(?:[,. ']\d{3})+"
 _YEAR = re.compile(rf"(?:(?:EARLY|MID|LATE|SEASON) )?(?:({_GROUPED})|(\d+))(?:[.,]0+)?")
-_DAY, _MONTH = r"(?P<day>\d\d?) ?(?:st|nd|rd|th|er|\.)?", r"(?P<month>[a-z]{3,9})\.?"
+_DAY = rf"(?P<day>\d\d?) ?{any_of(lambda language: language.reading.day_suffix)}?"
+_MONTH = rf"(?P<month>[^\W\dA-Z_]{{3,{max(map(len, MONTHS))}}})\.?"
 _NAMED = (
     re.compile(rf"{_DAY}[ /-]?{_MONTH}(?P<joint>,? ?|[/-])(?P<year>\d{{1,4}})"),
     re.compile(rf"{_MONTH} ?{_DAY}(?P<joint>, ?| )(?P<year>\d{{1,4}})"),
@@ -27,17 +29,36 @@ _YEAR_FIRST = re.compile(r"(\d{3,4})([-/.])(\d\d?)\2(\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{1,4})")
 _MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])[-/.](\d{4})")
 _SLASHED = re.compile(r"(?<![\d/])(\d\d?)([-/])(\d\d?)\2\d{3,4}(?!\d)")
-_PART = r"(?:(EARLY|MID|LATE|[12](?:st|nd|th|e|\.) HALF) )?"
-_ORDINAL = r"(\d\d?) ?(?:st|nd|rd|th|er?|\.)?"
+_NTH = any_of(lambda language: language.reading.ordinal_suffix)
+_PART = rf"(?:(EARLY|MID|LATE|[12]{_NTH} HALF) )?"
+_ORDINAL = rf"(\d\d?) ?{_NTH}?"
 _CENTURY = re.compile(rf"{_PART}{_ORDINAL} (CENTURY|MILLENNIUM)")
-_DECADE = re.compile(rf"{_PART}(?:annees (\d{{1,3}}0)|'?(\d{{1,3}}0)(?:'?s|er(?:[ -]jahren?)?))")
+_TENS = r"\d{1,3}0"
+_DECADE = re.compile(rf"{_PART}({any_of(lambda language: language.reading.decade.replace('{}', _TENS))})")
+
+_TO = any_of(lambda language: language.reading.to)
+_AND = any_of(lambda language: language.reading.and_)
+_OR = any_of(lambda language: language.reading.or_)
+_BEFORE = any_of(lambda language: language.reading.before)
+_AFTER = any_of(lambda language: language.reading.after)
+_TODAY = any_of(lambda language: language.reading.present)
+_JOINT = re.compile(rf"-|/| {_TO} ")
+_BETWEEN = re.compile(rf"^{any_of(lambda language: language.reading.between)} (.+?) {_AND} (?=\S)")
+_SHORT_SPAN = re.compile(rf"(?:CE )?([1-9]\d{{2,3}}) ?([-/]|{_TO}) ?(\d\d?)(?: CE)?")
+
 _AMOUNT = r"\d[\d,. ]{0,18}?"
 _AGO = re.compile(
-    rf"(?P<before>(?:il y a|vor) (?:AROUND )?)?(?P<amount>{_AMOUNT})(?: ?(?:-|to|a|bis) ?(?P<until>{_AMOUNT}))? ?"
-    r"(?P<scale>thousand|million(?:s|en)?|mio\.?|billion|milliard(?:s|en?)?|mrd\.?|[kmbg]ya|[mg]a)? ?"
-    r"(?P<unit>years? ago|d'annees|ans?|jahr(?:en)?)?"
+    rf"(?P<before>{any_of(lambda language: language.reading.ago_first)} (?:AROUND )?)?"
+    rf"(?P<amount>{_AMOUNT})(?: ?(?:-|{_TO}) ?(?P<until>{_AMOUNT}))? ?"
+    rf"(?:(?P<thousand>{any_of(lambda language: language.reading.thousand)})"
+    rf"|(?P<million>{any_of(lambda language: language.reading.million)})"
+    rf"|(?P<billion>{any_of(lambda language: language.reading.billion)})"
+    r"|(?P<symbol>[kmbg]ya|[mg]a))? ?"
+    rf"(?:(?P<years_ago>{any_of(lambda language: language.reading.years_ago)})"
+    rf"|(?P<years>{any_of(lambda language: language.reading.years)}))?"
 )
-_JOINT = re.compile(r"-|/| (?:to|until|till|through|a|au|bis) ")
+_FACTORS = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SYMBOLS = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}  # As in kya and Ma.
 _PARTS: dict[str, Form] = {"EARLY": "early", "MID": "mid", "LATE": "late"}
 
 
@@ -91,11 +112,11 @@ def day_order(text: str) -> bool | None:
 
 
 def _explain(simple: str, text: str) -> Refusal:
-    if re.search(r"\d.* (?:or|ou|oder|and|et|und|&) .*\d|\d{3}[,;] ?\d{4}", simple):
+    if re.search(rf"\d.* (?:{_OR}|{_AND}|&) .*\d|\d{{3}}[,;] ?\d{{4}}", simple):
         return Refusal("“%(text)s” is two dates. Choose one, or write a span such as 1914-1918.", text=text)
-    if re.match(r"(?:before|by|until|avant|vor|bis|pre|<)\W*\d", simple):
+    if re.match(rf"(?:{_BEFORE}|<)\W*\d", simple):
         return Refusal("“%(text)s” has no start. Write a span such as 850-879.", text=text)
-    if re.match(r"(?:after|since|apres|depuis|nach|seit|ab|post|>)\W*\d|.*\d ?-(?: ?(?:present|today|now))?$", simple):
+    if re.match(rf"(?:{_AFTER}|>)\W*\d|.*\d ?-(?: ?{_TODAY})?$", simple):
         return Refusal("“%(text)s” has no end. Write a span such as 1914-1918.", text=text)
     return Refusal(
         "“%(text)s” is not a date. Write it like 1789, 44 BCE, around 1900, 1920s, 20th century or 1914-1918.",
@@ -104,7 +125,7 @@ def _explain(simple: str, text: str) -> Refusal:
 
 
 def _whole(text: str, day_first: bool | None) -> Date | None:
-    text = re.sub(r"^(?:between|entre|zwischen) (.+?) (?:and|et|und) (?=\S)", r"\1 to ", text)
+    text = _BETWEEN.sub(r"\1 to ", text)
     text, around = _without_around(text)
     date = _point(text, day_first) or _short_span(text) or _span(text, day_first, around)
     return _widen(date) if date and around else date
@@ -123,10 +144,12 @@ def _widen(date: Date) -> Date:
 
 def _short_span(text: str) -> Date | None:
     """1914-18, which has the same shape as a year and its month."""
-    found = re.fullmatch(r"(?:CE )?([1-9]\d{2,3}) ?([-/]|to|a|bis) ?(\d\d?)(?: CE)?", text)
+    found = _SHORT_SPAN.fullmatch(text)
     if not found:
         return None
-    year, tail, step = int(found[1]), int(found[3]), 10 ** len(found[3])
+    year = int(found[1])
+    tail = int(found[3])
+    step = 10 ** len(found[3])
     last = year - year % step + tail
     if last <= year and last + step - year <= 5:  # 1899-02 runs into the next century.
         last += step
@@ -166,7 +189,7 @@ def _share(left: str, right: str) -> tuple[str, str]:
     """Gives each end of a span what was written only once: 431-404 BC, 5th-6th century, 1-3 July 1863."""
     if (month := re.fullmatch(rf"{_MONTH} ?{_DAY}", left)) and re.match(rf"{_DAY},? \d", right):
         right = f"{month['month']} {right}"
-    year = re.search(r"(?<=[a-z.,\d] )\d{1,4}(?: B?CE)?$", right)
+    year = re.search(r"(?<=[^\WA-Z_] |[.,] )\d{1,4}(?: B?CE)?$", right)
     unit = re.search(r"CENTURY|MILLENNIUM", right)
     day_month = re.match(rf"{_DAY} ?{_MONTH} ", right)
     if unit and re.fullmatch(_PART + _ORDINAL, left):
@@ -194,7 +217,8 @@ def _point(text: str, day_first: bool | None) -> Date | None:
     found = re.fullmatch(r"(BCE |CE |- ?|\+)?(.+?)(?:,? (B?CE))?", text)
     if not found or (found[1] and found[3]):
         return None
-    body, era = found[2], (found[1] or found[3] or "").strip()
+    body = found[2]
+    era = (found[1] or found[3] or "").strip()
     sign = -1 if era in ("BCE", "-") else 1
     if year := _YEAR.fullmatch(body):
         return _day(sign * int(re.sub(r"\D", "", year[1] or year[2])))
@@ -205,15 +229,17 @@ def _ago(text: str) -> Date | None:
     found = _AGO.fullmatch(text)
     if not found:
         return None
-    scale, unit = found["scale"] or "", found["unit"] or ""
-    if not (unit.endswith("ago") or (unit and found["before"]) or scale.endswith("a")):
+    if not (found["years_ago"] or found["symbol"] or (found["years"] and found["before"])):
         return None
-    billions = scale.startswith(("b", "g", "milliard", "mrd"))
-    factor = 10**9 if billions else 10**6 if scale.startswith("m") else 1000 if scale else 1
-    grouping = r"[. ]" if found["before"] else r"[, ]"
+    if found["symbol"]:
+        factor = _SYMBOLS[found["symbol"][0]]
+    else:
+        factor = next((factor for scale, factor in _FACTORS.items() if found[scale]), 1)
+    # Before "million", one of these signs is a decimal point. Those who put "ago" first write a comma for it.
+    grouping = "[,. ]" if factor == 1 else "[. ]" if found["before"] else "[, ]"
     years = []
     for amount in (found["amount"], found["until"] or found["amount"]):
-        digits = re.sub(rf"{grouping if scale else '[,. ]'}(?=\d{{3}}(?!\d))", "", amount).replace(",", ".")
+        digits = re.sub(rf"{grouping}(?=\d{{3}}(?!\d))", "", amount).replace(",", ".")
         if not re.fullmatch(r"\d+(?:\.\d+)?", digits):
             return None
         count = int(Decimal(digits) * factor)
@@ -224,12 +250,15 @@ def _ago(text: str) -> Date | None:
 def _period(text: str, sign: int, has_era: bool) -> Date | None:
     form: Form
     if found := _CENTURY.fullmatch(text):
-        length, form = (100, "century") if found[3] == "CENTURY" else (1000, "plain")
+        length = 100 if found[3] == "CENTURY" else 1000
+        form = "century" if found[3] == "CENTURY" else "plain"
         if not int(found[2]):
             raise Refusal("Centuries are counted from 1.")
         low = (int(found[2]) - 1) * length + 1
     elif found := _DECADE.fullmatch(text):
-        length, form, low = 10, "decade", int(found[2] or found[3])
+        length = 10
+        form = "decade"
+        low = int(re.sub(r"\D", "", found[2]))
         if low % 100 == 0 and low:
             raise Refusal(
                 "This could be a decade or a whole century. Write a span such as %(first)s-%(last)s, or the century.",
@@ -241,7 +270,9 @@ def _period(text: str, sign: int, has_era: bool) -> Date | None:
     else:
         return None
     first = low if sign > 0 else -(low + length - 1)
-    last, third, part = first + length - 1, length // 3, found[1]
+    last = first + length - 1
+    third = length // 3
+    part = found[1]
     if not part:
         return Date(first, last, form)
     if part.endswith("HALF"):
@@ -262,7 +293,9 @@ def _calendar(text: str, sign: int, has_era: bool, day_first: bool | None) -> Da
     if found := _YEAR_LAST.fullmatch(text):
         if len(found[4]) < 3 and not has_era:
             raise _no_century()
-        one, other, year = int(found[1]), int(found[3]), sign * int(found[4])
+        one = int(found[1])
+        other = int(found[3])
+        year = sign * int(found[4])
         if max(one, other) > 12 or one == other or not min(one, other):
             day_first = one > other
         elif found[2] == ".":

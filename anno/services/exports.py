@@ -45,7 +45,7 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
         yield [line.place, name, *school_id, *line.cells, line.overall, *alone.get(line.who.id, ())]
 
 
-def answer_rows(course: Course, measure: Measure | None = None) -> Iterator[list[Cell]]:
+def answer_rows(course: Course, measure: Measure | None = None, language: str = "") -> Iterator[list[Cell]]:
     """One row for each team and card, and one for each correction, within the measure's dates and mode."""
     ours = (*standings.filtered(course, measure or Measure()), Round.status == DONE)
     names = (
@@ -67,7 +67,8 @@ def answer_rows(course: Course, measure: Measure | None = None) -> Iterator[list
         select(Result, *about).select_from(Result).join(Round).join(Lesson).outerjoin(Team, Team.id == Result.team_id)
     )
     query = query.where(*ours, ~Result.void).order_by(Lesson.day, Lesson.id, Round.position, Result.team_id, Result.id)
-    language, modes = get_locale().language, {name: gettext(mode.title.template) for name, mode in MODES.items()}
+    language = language or get_locale().language
+    modes = {name: gettext(mode.title.template) for name, mode in MODES.items()}
     for result, day, lesson, alone, round, mode, scored, team in db.session.execute(query):
         yield [
             *(str(day), lesson, int(bool(alone)), round, modes[mode], team or gettext("The class")),

@@ -8,7 +8,7 @@ from flask import send_file
 from werkzeug import Response
 
 from anno.formats.spreadsheets import Cell, csv_bytes, xlsx_bytes
-from anno.web.languages import language
+from anno.web.languages import decimal_point
 
 TYPES = {
     "csv": "text/csv",
@@ -23,8 +23,8 @@ def download(data: bytes, title: str, kind: str) -> Response:
 
 
 def separator() -> str:
-    """French and German Excel split a CSV file at semicolons."""
-    return "," if language() == "en" else ";"
+    """Where a comma is the decimal point, Excel splits a CSV file at semicolons."""
+    return ";" if decimal_point() == "," else ","
 
 
 def spreadsheet(rows: Iterable[Sequence[Cell]], title: str, kind: str) -> Response:

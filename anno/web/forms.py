@@ -23,7 +23,7 @@ class Invalid(Exception):
 @cache
 def _messages(code: str) -> Any:
     """Flask-WTF would read this catalogue from the disk again for every request."""
-    return get_builtin_gnu_translations([code])
+    return get_builtin_gnu_translations([code, "en"])
 
 
 class Form(FlaskForm):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""English, French and German. A browser gets its own language until someone chooses another."""
+"""The language of the screens. A browser gets its own language until someone chooses another."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from functools import cache, lru_cache
 from io import BytesIO
 
+from babel import localedata
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
@@ -15,11 +16,12 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from anno.paths import PACKAGE
+from anno.rules import languages
 from anno.rules.messages import Message
 from anno.web import browsers
 from anno.web.guards import back
 
-LANGUAGES = {"en": "English", "fr": "Français", "de": "Deutsch"}
+LANGUAGES = {code: one.name for code, one in languages.LANGUAGES.items()}
 THEMES = ("light", "dark", "auto")
 
 bp = Blueprint("languages", __name__)
@@ -44,7 +46,28 @@ class Catalogues(Domain):  # type: ignore[misc]
 
 
 def language() -> str:
-    return _spoken.get() or str(get_locale().language)
+    if spoken := _spoken.get():
+        return spoken
+    if not has_request_context():
+        return str(get_locale().language)
+    if "anno.language" not in request.environ:
+        request.environ["anno.language"] = browsers.recall("language") or _asked_for()
+    return str(request.environ["anno.language"])
+
+
+def _asked_for() -> str:
+    wanted = (code.replace("_", "-").split("-")[0].lower() for code in request.accept_languages.values())
+    return next((code for code in wanted if code in LANGUAGES), "en")
+
+
+@cache
+def locale_of(code: str) -> str:
+    """Babel writes numbers and today's date. In a language that it has no data for, those are as in English."""
+    return code if localedata.exists(code) else "en"
+
+
+def decimal_point() -> str:
+    return languages.language_of(language()).writing.point
 
 
 @contextmanager
@@ -52,7 +75,7 @@ def speaking(code: str) -> Iterator[None]:
     """For live screens. Asking Flask-Babel for the language at every word took a tenth of a drawing."""
     token = _spoken.set(code)
     try:
-        with force_locale(code):
+        with force_locale(locale_of(code)):
             yield
     finally:
         _spoken.reset(token)
@@ -86,10 +109,7 @@ def _chosen_theme() -> str:
 
 def install(app: Flask) -> None:
     def choose() -> str:
-        if not has_request_context():
-            return "en"
-        wanted = (code.replace("_", "-").split("-")[0].lower() for code in request.accept_languages.values())
-        return browsers.recall("language") or next((code for code in wanted if code in LANGUAGES), "en")
+        return locale_of(language()) if has_request_context() else "en"
 
     Babel(app, locale_selector=choose).domain_instance = Catalogues()
     app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext, chosen_theme=_chosen_theme)

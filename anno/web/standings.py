@@ -15,6 +15,7 @@ from anno.services.standings import Measure
 from anno.web.downloads import spreadsheet
 from anno.web.forms import Form, number, one_of
 from anno.web.guards import back, for_teachers
+from anno.web.languages import language
 from anno.web.links import entrance
 from anno.web.plots import race
 
@@ -68,7 +69,8 @@ def export(course: Course, kind: str) -> Response:
 
 @bp.get("/answers.<any(csv, xlsx):kind>")
 def export_answers(course: Course, kind: str) -> Response:
-    return spreadsheet(exports.answer_rows(course, asked_measure()), f"{course.title} - {gettext('Answers')}", kind)
+    rows = exports.answer_rows(course, asked_measure(), language())
+    return spreadsheet(rows, f"{course.title} - {gettext('Answers')}", kind)
 
 
 @bp.route("/leaderboard", methods=["GET", "POST"])

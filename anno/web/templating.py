@@ -26,7 +26,7 @@ from anno.rules.views import Offer
 from anno.services.names import COLOURS, emblem, name_key
 from anno.web.assets import asset
 from anno.web.categories import Category, category
-from anno.web.languages import LANGUAGES, language, say
+from anno.web.languages import LANGUAGES, decimal_point, language, locale_of, say
 from anno.web.rulers import ruler
 
 LONG_ROW, NEIGHBOURS = 10, 2
@@ -53,7 +53,7 @@ def grouped(number: float) -> str:
 
 @lru_cache(maxsize=1024, typed=True)
 def _grouped(number: float, code: str) -> str:
-    return format_decimal(number, locale=code)
+    return format_decimal(number, locale=locale_of(code))
 
 
 def local(text: str, translations: Mapping[str, str] | None) -> str:
@@ -92,8 +92,7 @@ def fronts_of(cards: Iterable[Card]) -> list[tuple[str, Category]]:
 
 def scores_cells(values: Iterable[float | None]) -> Markup:
     """A course's table may have 30,000 cells, which a template's loop would be slow over."""
-    point = "." if language() == "en" else ","
-    return Markup("".join(map(_cell, values)).replace(".", point))
+    return Markup("".join(map(_cell, values)).replace(".", decimal_point()))
 
 
 @lru_cache(maxsize=4096)
