@@ -1,1 +1,5 @@
 """Anno: chronology card games for the classroom."""
+
+from anno import moved
+
+moved.install()

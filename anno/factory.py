@@ -13,7 +13,7 @@ from anno import web
 from anno.formats.limits import MAX_UPLOAD, MEGABYTE
 from anno.models import db, engine, schema, soundness
 from anno.paths import bundled, default_data
-from anno.services.teachers import secret_key
+from anno.services.accounts.teachers import secret_key
 
 
 def create_app(data: Path | str | None = None, **config: Any) -> Flask:

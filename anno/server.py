@@ -22,8 +22,8 @@ from sqlalchemy.exc import DBAPIError
 from anno.factory import create_app
 from anno.live.connections import Connection
 from anno.live.gateway import Gateway
-from anno.services import recovery
-from anno.web.screens import drawer
+from anno.services.accounts import recovery
+from anno.web.classroom.screens import drawer
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from sqlalchemy import delete
 from anno.factory import create_app
 from anno.models import Attempt, Course, Erratum, Invitation, Pack, Picture, Teacher, db
 from anno.models.packs import PendingImport
-from anno.services import teachers
+from anno.services.accounts import teachers
 from anno.services.transactions import transaction
 from tests.support.people import PASSWORD, Visitor
 from tests.support.postgres import Postgres

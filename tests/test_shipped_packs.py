@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from anno.commands.check import check
 from anno.paths import bundled
-from anno.services.library import shipped_data
+from anno.services.content.library import shipped_data
 from anno.services.names import name_key
 
 PACKS = ("base", "extension", "theatre")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from anno.commands.opening import data_option, opened
-from anno.services import backups
+from anno.services.accounts import backups
 
 
 @click.command()

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from anno.formats.cards import SeriesData
-from anno.formats.packs import read_path
-from anno.formats.source import Note
+from anno.formats.interpreting.packs import read_path
+from anno.formats.laying_out.source import Note
 from anno.rules.messages import Refusal
 from anno.rules.spelling import spell_date
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from anno.commands.opening import data_option, opened
-from anno.services import demo as sample
-from anno.services import teachers
+from anno.services.accounts import teachers
+from anno.services.teaching import demo as sample
 
 
 @click.command()

@@ -14,7 +14,7 @@ from anno.factory import create_app, database_url
 from anno.models import db, soundness
 from anno.paths import default_data
 from anno.rules.messages import Refusal
-from anno.services import recovery
+from anno.services.accounts import recovery
 
 BAD_ADDRESS = "ANNO_DATABASE_URL must look like postgresql://user:password@host/name."
 

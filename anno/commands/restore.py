@@ -10,7 +10,7 @@ from anno.commands.claiming import claimed
 from anno.commands.opening import data_option, in_one_sentence, opened
 from anno.models import soundness
 from anno.paths import default_data
-from anno.services import backups, recovery
+from anno.services.accounts import backups, recovery
 
 _OCCUPIED = "There is data here already: restore into an empty folder or database, or add --replace."
 

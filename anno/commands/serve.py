@@ -17,7 +17,7 @@ from anno.commands.claiming import claimed, note_address
 from anno.commands.opening import data_option, in_one_sentence, opened
 from anno.models import soundness
 from anno.paths import default_data
-from anno.services import backups, teachers
+from anno.services.accounts import backups, teachers
 from anno.services.addresses import phone_addresses
 
 

@@ -10,6 +10,7 @@ from anno.rules.parsing import AROUND
 
 MAX_TITLE = 200
 MAX_DESCRIPTION = 2000
+PACK_FIELDS = ("title", "language", "licence", "credits", "extends")
 LEVELS = (1, 2, 3)
 
 

@@ -18,9 +18,9 @@ from anno.live.hub import Hub
 from anno.live.listener import listen
 from anno.live.streams import beat, stream
 from anno.models import db
-from anno.services import timers
 from anno.services.addresses import local_addresses
-from anno.services.tickets import Draw
+from anno.services.game import timers
+from anno.services.screens.tickets import Draw
 from anno.services.transactions import Notice
 
 log = logging.getLogger(__name__)

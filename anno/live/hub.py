@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from anno.services.tickets import Audience, Draw, Ticket
+from anno.services.screens.tickets import Audience, Draw, Ticket
 from anno.services.transactions import Notice
 
 log = logging.getLogger(__name__)

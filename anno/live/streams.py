@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 from a2wsgi.asgi_typing import HTTPScope, Receive, Send
 
 from anno.live.hub import Hub, Wire, event
-from anno.services.tickets import Ticket
+from anno.services.screens.tickets import Ticket
 
 HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),

@@ -1,5 +1,6 @@
 """Names that people type, names that Anno makes up, and codes."""
 
+import hashlib
 import re
 import secrets
 import unicodedata
@@ -84,3 +85,8 @@ def new_code(length: int) -> str:
 
 def read_code(typed: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed).upper())[:12]
+
+
+def digest(token: str) -> str:
+    """Stands for a secret where the secret itself must not be stored or sent."""
+    return hashlib.sha256(token.encode()).hexdigest()[:16]

@@ -11,6 +11,7 @@ from flask import current_app
 from sqlalchemy import func, select
 
 from anno.models import db
+from anno.rules.messages import Refusal
 
 CHANNEL = "anno"
 WAIT_SECONDS = 5
@@ -21,6 +22,10 @@ _sqlite_writer = threading.Lock()
 
 class Missing(LookupError):
     """There is no such thing, or it is not this person's to see."""
+
+
+class Unconfirmed(Refusal):
+    """A question for whoever asked, who may ask again with a yes."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """One blueprint a subject: parse the request, call a service, render."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web import errors, guards, languages, sizes, templating
+from anno.web.shared import errors, guards, languages, sizes, templating
 
 
 def install(app: Flask) -> None:
@@ -15,6 +15,6 @@ def install(app: Flask) -> None:
     for part in (languages, sizes, guards, errors, templating):  # Sizes are checked before anything reads a form.
         part.install(app)
     CSRFProtect(app)
-    for module in iter_modules(__path__):
-        if blueprint := getattr(import_module(f"{__name__}.{module.name}"), "bp", None):
+    for module in walk_packages(__path__, f"{__name__}."):
+        if blueprint := getattr(import_module(module.name), "bp", None):
             app.register_blueprint(blueprint)

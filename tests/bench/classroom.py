@@ -10,8 +10,8 @@ from random import Random
 
 from anno.models.lessons import ROUND
 from anno.rules.dates import add_years
-from anno.services.simulation import believed_answer
-from anno.services.stored import load_answer, read_game
+from anno.services.game.serializing import load_answer, read_game
+from anno.services.game.simulation import believed_answer
 from tests.bench.browser import PATIENCE_SECONDS, Browser
 from tests.bench.screens import Crowd, EventStream
 

@@ -5,8 +5,8 @@ import time
 from random import Random
 from statistics import median
 
-from anno.formats.loading import load
-from anno.formats.reading import read
+from anno.formats.interpreting.reading import read
+from anno.formats.laying_out.loading import load
 from tests.bench.classroom import RUNS
 from tests.bench.report import Row
 

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from anno.rules.modes import MODES
-from anno.services import library
+from anno.services.content import library
 from tests.support.lessons import press
 from tests.support.tour import WAYS, backstage
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from anno.services import library
+from anno.services.content import library
 from tests.support.browser import shipped_dates, year_of
 
 SERIES = library.shipped()[0].series

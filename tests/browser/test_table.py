@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from anno.models import db
-from anno.services import joining, teams
-from anno.services.rounds import on_table
+from anno.services.game.rounds import on_table
+from anno.services.people import joining, teams
 from tests.support.browser import Screen, Wall
 from tests.support.lessons import game_in, press, seats_in
 from tests.support.tour import backstage

@@ -20,7 +20,9 @@ from anno.commands.opening import opened
 from anno.formats.pictures import clean_picture
 from anno.models import Base, Course, db
 from anno.rules.messages import Refusal
-from anno.services import backups, courses, pictures, teachers
+from anno.services.accounts import backups, teachers
+from anno.services.content import pictures
+from anno.services.teaching import courses
 from anno.services.transactions import transaction
 from tests.support.commands import refusal, succeeds
 from tests.support.lessons import lesson_with, press, put, reveal, seats_in

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from anno.commands.opening import opened
-from anno.services import teachers
+from anno.services.accounts import teachers
 from tests.support.commands import anno, refusal, succeeds
 from tests.support.people import PASSWORD, Visitor
 

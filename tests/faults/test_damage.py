@@ -12,7 +12,7 @@ import pytest
 from anno.commands.opening import opened
 from anno.models import db
 from anno.models.soundness import Unsound
-from anno.services import backups
+from anno.services.accounts import backups
 from tests.support.commands import refusal, succeeds
 from tests.support.people import Visitor, words
 from tests.support.remote import Master, eventually

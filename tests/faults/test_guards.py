@@ -12,9 +12,12 @@ from sqlalchemy import func, select, update
 from anno.commands.opening import opened
 from anno.models import Attempt, Invitation, Lesson, Phone, db
 from anno.models.base import now
-from anno.services import courses, homework, library, roster, teachers
+from anno.services.accounts import teachers
+from anno.services.content import library
+from anno.services.people import roster
+from anno.services.teaching import courses, homework
 from anno.services.transactions import transaction
-from anno.web.links import seal
+from anno.web.shared.links import seal
 from tests.support.lessons import lesson_with
 from tests.support.people import PASSWORD, Visitor, words
 from tests.support.remote import Remote, Stream

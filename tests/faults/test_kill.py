@@ -10,7 +10,7 @@ from contextlib import suppress
 from random import Random
 
 from anno.rules import easy_score
-from anno.services.stored import load_game
+from anno.services.game.serializing import load_game
 from tests.support.remote import CUT_OFF, Master, eventually
 from tests.support.server import Server
 

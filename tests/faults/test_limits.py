@@ -8,9 +8,9 @@ from sqlalchemy import func, insert, select
 
 from anno.formats.limits import MAX_UPLOAD, MEGABYTE
 from anno.models import Attempt, Phone, Presence, db
-from anno.services import roster, teams
+from anno.services.people import roster, teams
 from anno.services.transactions import transaction
-from anno.web.links import seal
+from anno.web.shared.links import seal
 from tests.support.lessons import lesson_with
 from tests.support.people import Visitor
 from tests.support.remote import Remote, stalled

@@ -10,7 +10,8 @@ from sqlalchemy import select, text
 
 from anno.commands.opening import opened
 from anno.models import Base, Course, db, schema
-from anno.services import courses, teachers
+from anno.services.accounts import teachers
+from anno.services.teaching import courses
 from anno.services.transactions import transaction
 from tests.support.commands import refusal
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from anno.commands.opening import opened
 from anno.formats.pictures import clean_picture
-from anno.services import pictures
+from anno.services.content import pictures
 from tests.support.commands import refusal
 from tests.support.people import PASSWORD
 from tests.support.remote import Master, Remote, Stream, at_once, eventually

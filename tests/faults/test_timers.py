@@ -5,8 +5,8 @@ import time
 import pytest
 
 from anno.models import db
-from anno.services import timers
-from anno.services.rounds import on_table
+from anno.services.game import timers
+from anno.services.game.rounds import on_table
 from anno.services.transactions import transaction
 from tests.support.lessons import game_in, lesson_with, press
 from tests.support.remote import Master, eventually

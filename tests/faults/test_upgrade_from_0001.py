@@ -10,7 +10,9 @@ from sqlalchemy import select
 
 from anno.commands.opening import opened
 from anno.models import Course, Lesson, Pupil, Round, Team, db
-from anno.services import joining, lessons, plans, standings
+from anno.services.game import lessons, plans
+from anno.services.people import joining
+from anno.services.reports import standings
 from tests.released.test_released import EXPECTED, RELEASE
 
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anno.formats.cards import CardData, PackData, SeriesData
-from anno.formats.columns import ROLES
-from anno.formats.exports import pack_xlsx, pack_zip
-from anno.formats.loading import load
-from anno.formats.reading import read
-from anno.formats.roster import read_roster
-from anno.formats.source import Source
+from anno.formats.interpreting.reading import read
+from anno.formats.interpreting.roster import read_roster
+from anno.formats.laying_out.columns import ROLES
+from anno.formats.laying_out.loading import load
+from anno.formats.laying_out.source import Source
+from anno.formats.writing.exports import pack_xlsx, pack_zip
 from anno.rules.dates import Date
 from anno.rules.messages import Refusal
 
@@ -24,7 +24,7 @@ PIECES = [
 ]
 FILES = st.lists(st.sampled_from(PIECES), max_size=40).map(lambda pieces: "".join(pieces).encode()) | st.binary()
 PACK = PackData("Pack", (SeriesData("Series", (CardData("Card", Date(1789, 1789)),)),))
-WHOLE = [pack_xlsx(PACK), pack_zip(PACK), (Path(__file__).parent / "cards.xls").read_bytes()]
+WHOLE = [pack_xlsx(PACK), pack_zip(PACK), (Path(__file__).parent / "unpacking" / "cards.xls").read_bytes()]
 
 
 def check(data, roles=()):

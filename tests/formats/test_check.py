@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from anno.commands.check import check
-from anno.formats.packs import read_pack
+from anno.formats.interpreting.packs import read_pack
 from anno.rules.messages import Refusal
 
 

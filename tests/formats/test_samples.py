@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from anno.formats.loading import load
-from anno.formats.packs import read_path
-from anno.formats.reading import read
+from anno.formats.interpreting.packs import read_path
+from anno.formats.interpreting.reading import read
+from anno.formats.laying_out.loading import load
 
 SHARED = Path(__file__).parents[3] / "shared"
 pytestmark = pytest.mark.skipif(not (SHARED / "samples").exists(), reason="the samples are not here")

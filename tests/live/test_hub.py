@@ -13,7 +13,7 @@ from anno.live import hub as fanout
 from anno.live.connections import Connection
 from anno.live.hub import GONE, Hub, event
 from anno.live.streams import stream
-from anno.services.tickets import Drawn, Ticket
+from anno.services.screens.tickets import Drawn, Ticket
 from anno.services.transactions import Notice
 
 SECRET = "secret"

@@ -12,8 +12,11 @@ from anno.commands.opening import opened
 from anno.models import Assignment, Course, Draft, Lesson, Result, db
 from anno.models.rounds import DONE, PLANNED, PLAYING
 from anno.rules.modes import MODES
-from anno.services import homework, lessons, roster, simulation, standings, teams
-from anno.services.rounds import game_of, rounds_of
+from anno.services.game import lessons, simulation
+from anno.services.game.rounds import game_of, rounds_of
+from anno.services.people import roster, teams
+from anno.services.reports import standings
+from anno.services.teaching import homework
 from tests.support.commands import succeeds
 from tests.support.people import Visitor, words
 

@@ -4,8 +4,8 @@ import shutil
 
 from anno.commands.opening import opened
 from anno.models import Lesson, db
-from anno.services import play, undoing
-from anno.services.rounds import rounds_of
+from anno.services.game import play, undoing
+from anno.services.game.rounds import rounds_of
 from tests.released.test_released import EXPECTED, RELEASE
 
 

@@ -11,7 +11,7 @@ from anno.rules.game import CLASS, Move, Room
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Back, Options, Table
-from anno.services.stored import dump_game, dump_table, read_game
+from anno.services.game.serializing import dump_game, dump_table, read_game
 from tests.support.cards import cards
 
 GAMES = 200

@@ -4,7 +4,7 @@ from functools import cache
 
 from playwright.sync_api import expect
 
-from anno.services import library
+from anno.services.content import library
 from tests.support.people import PASSWORD
 from tests.support.programs import chromium
 

@@ -4,8 +4,10 @@ from random import Random
 
 from anno.rules.answers import Answer
 from anno.rules.game import Move
-from anno.services import courses, drafts, lessons, plans, play, teams
-from anno.services.rounds import game_of, on_table
+from anno.services.game import drafts, lessons, plans, play
+from anno.services.game.rounds import game_of, on_table
+from anno.services.people import teams
+from anno.services.teaching import courses
 from tests.support.cards import cards
 
 

@@ -7,7 +7,7 @@ from babel.messages.pofile import read_po, write_po
 import anno.cli  # noqa: F401 (it imports every kind of Refusal)
 from anno.paths import CHECKOUT, PACKAGE
 from anno.rules.messages import Refusal
-from anno.web.languages import LANGUAGES
+from anno.web.shared.languages import LANGUAGES
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 

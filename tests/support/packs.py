@@ -6,7 +6,7 @@ from PIL import Image
 
 from anno.formats.cards import CardData, PackData, SeriesData
 from anno.models import db
-from anno.services import boxes, copying
+from anno.services.content import browsing, copying
 from tests.support.cards import cards
 
 
@@ -21,13 +21,13 @@ def pack_with(teacher, title="Mine", **rows):
 
 def data_of(teacher, key):
     db.session.expire_all()  # As a new request would find it.
-    return copying.data_of(boxes.find(teacher, str(key)), with_pictures=True)
+    return copying.data_of(browsing.find(teacher, str(key)), with_pictures=True)
 
 
 def years(teacher, pack):
     """As a lesson would get them, which is from the shelf's cache."""
     db.session.expire_all()
-    shelved = boxes.contents(boxes.find(teacher, str(pack.id)))
+    shelved = browsing.contents(browsing.find(teacher, str(pack.id)))
     return {series.title: [card.back.date.first for card in series.cards] for series in shelved.series}
 
 

@@ -9,22 +9,12 @@ from anno.rules.answers import Answer
 from anno.rules.dates import add_years
 from anno.rules.game import Move
 from anno.rules.modes import MODES
-from anno.services import (
-    courses,
-    decks,
-    demo,
-    homework,
-    lessons,
-    library,
-    mastering,
-    plans,
-    roster,
-    simulation,
-    teachers,
-    teams,
-    timers,
-)
-from anno.services.rounds import on_table, rounds_of
+from anno.services.accounts import teachers
+from anno.services.content import library
+from anno.services.game import game_master, lessons, plans, simulation, timers
+from anno.services.game.rounds import on_table, rounds_of
+from anno.services.people import roster, teams
+from anno.services.teaching import courses, decks, demo, homework
 from tests.support.browser import PHONE
 from tests.support.lessons import game_in, press, seats_in
 
@@ -124,7 +114,7 @@ class Tour:
         self.plan(lesson, "hard", self.series[0].cards, self.series[0].title)
         press(lesson)
         timers.set_timer(lesson, 300)
-        mastering.hint(lesson, on_table(lesson), "One of these is older than it looks.", None)
+        game_master.hint(lesson, on_table(lesson), "One of these is older than it looks.", None)
         yield from self.both("hint", lesson)
         for panel in ("how", "menu", "typing"):
             self.desk.locator(f".{panel} > summary").click()

@@ -1,0 +1,190 @@
+"""Class lists, pasted or as schools export them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anno.formats.laying_out.columns import heading_words
+from anno.formats.laying_out.lines import without_bullets
+from anno.formats.unpacking.decoding import decode_text
+from anno.formats.unpacking.sheets import Row
+from anno.formats.unpacking.tables import is_workbook, read_table
+from anno.formats.writing.spreadsheets import unescape_formula
+from anno.rules.languages import any_of
+from anno.rules.messages import Refusal
+
+MAX_NAME = 60
+MAX_PUPILS = 5000  # As many as a lesson has phones.
+_PERSON = any_of(lambda language: language.class_list.pupil) + "s?"
+_OF = f"(?: {any_of(lambda language: language.class_list.of)} {_PERSON})?"
+_FIRST_NAME = any_of(lambda language: language.class_list.first_name)
+_LAST_NAME = any_of(lambda language: language.class_list.last_name)
+_NAME = any_of(lambda language: language.class_list.name)
+# Within a role, the first pattern that matches a column wins.
+_HEADINGS = {
+    "first": [
+        f"(?:{_PERSON} |legal )?{_FIRST_NAME}s?(?: 1)?{_OF}",
+        any_of(lambda language: language.class_list.first_name_otherwise),
+    ],
+    "last": [
+        f"(?:{_PERSON} |legal )?{_LAST_NAME}{_OF}",
+        any_of(lambda language: language.class_list.last_name_otherwise),
+    ],
+    "name": [
+        f"(?:{_PERSON} ?)?(?:full |display )?{_NAME}[sn]?{_OF}",
+        any_of(lambda language: language.class_list.both_names),
+        _PERSON,
+    ],
+    "id": [
+        any_of(lambda language: language.class_list.id.replace("{pupil}", _PERSON)),
+        any_of(lambda language: language.class_list.id_otherwise),
+    ],
+}
+_OTHER = re.compile(any_of(lambda language: language.class_list.other_columns))
+_FOOTER = re.compile(any_of(lambda language: language.class_list.footer) + r"\b")
+_TITLE = re.compile(any_of(lambda language: language.class_list.title) + r"\b")
+_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
+_PREAMBLE = 30
+
+
+class Pupil(NamedTuple):
+    name: str
+    school_id: str = ""
+
+
+def read_roster(data: bytes, name: str = "") -> list[Pupil]:
+    """The pupils in the file's order, namesakes included. Raises a Refusal if there are none."""
+    sheets = [sheet for sheet in read_table(data, name) if not sheet.hidden]
+    _check_count(max((len(sheet.rows) for sheet in sheets), default=0) - _PREAMBLE)
+    headed = [(sheet.rows, *found) for sheet in sheets if (found := _find_headings(sheet.rows))]
+    pupils = [pupil for rows, at, columns in headed for pupil in _under_headings(rows[at], rows[at + 1 :], columns)]
+    if not headed:
+        joint = ", " if _has_typed_commas(data) else " "
+        pupils = [pupil for sheet in sheets for pupil in _by_content(sheet.rows, joint)]
+    _check_count(len(pupils))
+    if not pupils:
+        raise Refusal("No names were found. Put one name on each line, or give their column the heading “Name”.")
+    return pupils
+
+
+def _check_count(pupils: int) -> None:
+    if pupils > MAX_PUPILS:
+        raise Refusal("A class list can have at most 5,000 names. Give each class a course of its own.")
+
+
+def _has_typed_commas(data: bytes) -> bool:
+    """People put a space after the comma of "Curie, Marie". A program that writes columns does not."""
+    text = "" if is_workbook(data) else decode_text(data)
+    typed = text.count(", ")
+    return typed >= text.count(",") / 2 and typed > max(text.count("\t"), text.count(";"))
+
+
+def _given_name_first(name: str) -> str:
+    """Turns "Curie, Marie" round, but not "Sammy Davis, Jr."."""
+    family, _, given = name.partition(",")
+    if name.count(",") != 1 or _SUFFIX.fullmatch(given.strip()):
+        return name
+    return f"{given} {family}".strip() or name
+
+
+def _find_headings(rows: Sequence[Row]) -> tuple[int, dict[str, int]] | None:
+    found = []
+    for at, row in enumerate(rows[:_PREAMBLE]):
+        words = [heading_words(cell) for cell in row.cells[:200]]
+        columns: dict[str, int] = {}
+        for role, patterns in _HEADINGS.items():
+            for pattern in patterns:
+                for column, heading in enumerate(words):
+                    if re.fullmatch(pattern, heading):
+                        columns.setdefault(role, column)
+        if columns.keys() - {"id"}:
+            found.append((at, columns))
+    return max(found, key=lambda choice: (len(choice[1]), len(rows[choice[0]].filled)), default=None)
+
+
+def _under_headings(headings: Row, rows: Sequence[Row], columns: dict[str, int]) -> list[Pupil]:
+    first, last, whole = columns.get("first"), columns.get("last"), columns.get("name")
+    pupils = []
+    for row in rows:
+        given, family = row.cell(first), row.cell(last)
+        if first is None and last is not None and whole is not None:  # "Name" beside "Surname".
+            given = row.cell(whole)
+        elif last is None:  # "Nom" beside "Prénom", or a whole name.
+            family = row.cell(whole)
+        if len(headings.cells) == 1:  # The comma of "Curie, Marie" was taken for a separator.
+            given, family = "", ", ".join(row.filled)
+        if first is None and not given:
+            family = _given_name_first(family)
+        elif last is None and f" {given} " in f" {family.replace(',', ' ')} " and given != family:
+            given = ""  # The whole name has it already.
+        if (given or family) and row.cells != headings.cells and not _is_footer(row):
+            pupils.append(_pupil(row, f"{given} {family}", row.cell(columns.get("id"))))
+    return pupils
+
+
+def _by_content(rows: Sequence[Row], joint: str) -> list[Pupil]:
+    """With no headings, a name is the first one or two columns of words, with the joint between them."""
+    if len(rows) == 1 and len(rows[0].filled) > 1 and all(map(_is_name, rows[0].filled)):
+        cells = rows[0].filled
+        if len(cells) > 2 or all(" " in cell for cell in cells):  # "Ada, Grace, Edith" on one line.
+            rows = [Row(rows[0].number, [cell]) for cell in cells]
+    firsts = without_bullets([row.cells[0] for row in rows])
+    rows = [Row(row.number, [first, *row.cells[1:]]) for row, first in zip(rows, firsts, strict=True)]
+    rows = [row for row in rows if row.filled and not _is_footer(row)]
+    top = 0
+    while top < min(len(rows) - 1, _PREAMBLE) and _is_title(rows[top], rows[top + 1 : top + _PREAMBLE]):
+        top += 1
+    rows = rows[top:]
+    columns = [[row.cell(column) for row in rows] for column in range(max((len(r.cells) for r in rows), default=0))]
+    names = [column for column, cells in enumerate(columns) if _holds_names(cells)]
+    if len(columns) == 1 or not names:
+        names = [column for column, cells in enumerate(columns) if any(re.search(r"[^\W\d]", c) for c in cells)][:1]
+    id_column = next(
+        (column for column, cells in enumerate(columns) if column not in names and _holds_ids(cells)), None
+    )
+    pupils = []
+    for row in rows:
+        if parts := [row.cell(column) for column in names[:2] if row.cell(column)]:
+            pupils.append(_pupil(row, _given_name_first(joint.join(parts)), row.cell(id_column)))
+    return pupils
+
+
+def _is_title(row: Row, below: Sequence[Row]) -> bool:
+    words = [heading_words(cell) for cell in row.filled]
+    if all(_OTHER.fullmatch(word) for word in words) or _TITLE.match(words[0]) or row.filled[-1].endswith(":"):
+        return True
+    wide = sum(len(other.filled) > 1 for other in below) > len(below) / 2
+    apart = len(below) > 1 and below[0].number > row.number + 1 and below[1].number == below[0].number + 1
+    return len(row.filled) == 1 and (wide or apart) and not _is_name(row.filled[0])
+
+
+def _is_footer(row: Row) -> bool:
+    return bool(_FOOTER.match(heading_words(row.filled[0]))) and any(re.search(r"\d", cell) for cell in row.cells)
+
+
+def _is_name(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d]", cell)) and not re.search(r"[\d@:]", cell)
+
+
+def _holds_names(cells: list[str]) -> bool:
+    """A class or a gender is words too, but short or always the same."""
+    filled = [cell for cell in cells if cell]
+    names = [cell for cell in filled if _is_name(cell)]
+    varied = len(names) < 4 or len(set(names)) > max(2, len(names) // 4)
+    return len(names) > len(filled) / 2 and varied and any(len(name) > 1 for name in names)
+
+
+def _holds_ids(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    codes = all(re.fullmatch(r"[A-Za-z-]{0,6}\d{3,}[A-Za-z\d]{0,4}", cell) for cell in filled)
+    return codes and len(set(filled)) == len(filled) > len(cells) / 2
+
+
+def _pupil(row: Row, name: str, school_id: str) -> Pupil:
+    name = " ".join(unescape_formula(name.strip()).split())
+    if max(len(name), len(school_id)) > MAX_NAME:
+        raise Refusal(
+            "Row %(row)s is too long: a name or an ID has at most %(limit)s characters.", row=row.number, limit=MAX_NAME
+        )
+    # A spreadsheet writes ="007" to keep the zeros, and 7.0 for a number.
+    return Pupil(name, re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", unescape_formula(school_id)))

@@ -1,0 +1,1 @@
+"""The second step: sheets and lines become a Source, whose grids a teacher can mend."""

@@ -1,0 +1,67 @@
+"""A card file as a grid that a teacher can look at and mend, before it is read as cards."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from anno.formats.unpacking.sheets import Row, column_letters
+from anno.rules.messages import Message
+
+
+@dataclass(frozen=True)
+class Note:
+    """A problem or a warning, and where it is."""
+
+    row: int | None
+    message: Message
+    sheet: str = ""  # Given only where the file has several.
+
+
+@dataclass
+class Grid:
+    name: str  # The sheet's, where the file has several.
+    rows: list[Row]
+    headings: list[str]  # One a column, and empty where the file has none.
+    roles: list[str]  # One a column: a key of columns.ROLES, a translation such as "title:fr", or "" if not used.
+    title: str = ""  # For cards that name no series.
+    left_out: bool = False
+
+    def label(self, column: int) -> str:
+        return (self.headings[column] if column < len(self.headings) else "") or column_letters(column)
+
+
+@dataclass
+class Source:
+    title: str
+    grids: list[Grid]
+    language: str = "en"
+    licence: str = ""
+    credits: str = ""
+    extends: str = ""
+    translations: dict[str, str] = field(default_factory=dict)
+    tags: dict[str, list[str]] = field(default_factory=dict)  # By the title of the series.
+    day_first: bool | None = None  # The teacher's answer about 7/4/1776.
+    notes: list[Note] = field(default_factory=list)
+    pictures: dict[str, bytes] = field(default_factory=dict, repr=False)  # Cleaned. Not part of the JSON.
+
+    def to_json(self) -> str:
+        return json.dumps(vars(self) | {"pictures": {}}, default=_plain)
+
+    @classmethod
+    def from_json(cls, text: str, pictures: dict[str, bytes] | None = None) -> "Source":
+        """Only for what `to_json` wrote: the text holds message templates, so keep it on the server."""
+        fields = json.loads(text)
+        for grid in fields["grids"]:
+            grid["rows"] = [Row(**row | {"note": row["note"] and _message(row["note"])}) for row in grid["rows"]]
+        fields["grids"] = [Grid(**grid) for grid in fields["grids"]]
+        fields["notes"] = [Note(**note | {"message": _message(note["message"])}) for note in fields["notes"]]
+        return cls(**fields | {"pictures": pictures or {}})
+
+
+def _plain(value: Grid | Row | Note | Message) -> dict[str, Any]:
+    return asdict(value) if isinstance(value, Message) else vars(value)
+
+
+def _message(fields: dict[str, Any]) -> Message:
+    values = {name: _message(value) if isinstance(value, dict) else value for name, value in fields["values"].items()}
+    return Message(fields["template"], **values)

@@ -1,0 +1,87 @@
+"""Writes a pack so that importing it gives the same pack."""
+
+import io
+import json
+import re
+import zipfile
+from dataclasses import replace
+
+from anno.formats.cards import PACK_FIELDS, CardData, PackData, SeriesData
+from anno.formats.writing.spreadsheets import Cell, csv_bytes, xlsx_bytes
+from anno.rules.languages import language_of
+from anno.rules.spelling import spell_date
+
+_ALWAYS = ("id", "series", "number", "title", "date", "category", "level", "description", "subject", "confirmed_by")
+
+
+def template_rows(language: str = "en") -> list[list[Cell]]:
+    """A table to fill in, for `csv_bytes` or `xlsx_bytes`."""
+    rows = language_of(language).card_template or language_of("en").card_template
+    return [[*row, None][: len(rows[0])] for row in rows]
+
+
+def pack_csv(pack: PackData, separator: str = ",") -> bytes:
+    return csv_bytes(_table(pack, _about(pack)), separator)
+
+
+def pack_xlsx(pack: PackData) -> bytes:
+    return xlsx_bytes({pack.title: _table(pack, _about(pack))})
+
+
+def pack_zip(pack: PackData) -> bytes:
+    """A zipped pack folder. A picture is renamed only if its name would not be safe to unpack."""
+    names = {
+        name: name if re.fullmatch(r"\w[\w .()-]{0,99}(?<![ .])", name) else f"picture~{number}.webp"
+        for number, name in enumerate(pack.pictures, 1)
+    }
+    series = tuple(
+        replace(series, cards=tuple(replace(card, picture=names.get(card.picture, "")) for card in series.cards))
+        for series in pack.series
+    )
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("pack.toml", _settings(pack))
+        archive.writestr("cards.csv", csv_bytes(_table(replace(pack, series=series), {})))
+        for name, data in pack.pictures.items():
+            archive.writestr(f"pictures/{names[name]}", data, zipfile.ZIP_STORED)
+    return output.getvalue()
+
+
+def _settings(pack: PackData) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")  # As TOML, but for this one character.
+
+    lines = [f"{name} = {quoted(getattr(pack, name))}" for name in PACK_FIELDS if getattr(pack, name)]
+    if pack.translations:
+        lines += ["", "[titles]", *(f"{quoted(code)} = {quoted(title)}" for code, title in pack.translations.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _about(pack: PackData) -> dict[str, Cell]:
+    about: dict[str, Cell] = {f"pack_{name}": getattr(pack, name) for name in PACK_FIELDS}
+    return about | {f"pack_title:{language}": title for language, title in pack.translations.items()}
+
+
+def _table(pack: PackData, about: dict[str, Cell]) -> list[list[Cell]]:
+    """Optional columns appear only if they hold something. A series with no cards has a row to itself."""
+    namesakes = len({series.title for series in pack.series}) < len(pack.series)
+    records: list[dict[str, Cell]] = []
+    for number, series in enumerate(pack.series, 1):
+        shared = _series_cells(series) | {"series_number": number if namesakes else None}
+        records += [shared | _card_cells(card, pack.language) for card in series.cards] or [shared]
+    headings = dict.fromkeys(_ALWAYS)
+    headings |= {name: None for record in (*records, about) for name, cell in record.items() if cell}
+    records[:1] = [(records[0] if records else {}) | about]
+    return [list(headings), *([record.get(name) for name in headings] for record in records)]
+
+
+def _series_cells(series: SeriesData) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {"series": series.title, "to_the_day": "yes" * series.to_the_day}
+    cells["tags"] = "; ".join(series.tags)
+    return cells | {f"series:{language}": title for language, title in series.translations.items()}
+
+
+def _card_cells(card: CardData, language: str) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {name: cell for name, cell in vars(card).items() if isinstance(cell, str | int)}
+    cells["date"] = spell_date(card.date, language)
+    return cells | {f"{name}:{code}": text for code, texts in card.translations.items() for name, text in texts.items()}

@@ -1,0 +1,1 @@
+"""Teachers, and the data as a whole: signing in, colleagues, backups."""

@@ -1,0 +1,1 @@
+"""Packs, series and cards: reading, editing, copying and importing them."""

@@ -1,0 +1,103 @@
+"""Looking into packs, shipped or stored alike, without reading more of a large one than a page shows."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import selectinload
+
+from anno.models import Pack, Series, StoredCard, Teacher, db
+from anno.rules.table import Card, Front
+from anno.services.access import found
+from anno.services.content import library
+from anno.services.content.library import ShelvedPack, ShelvedSeries
+from anno.services.transactions import Missing
+
+ON_THE_LID = 3
+
+
+@dataclass(frozen=True)
+class Box:
+    """What a pack says on the outside."""
+
+    key: str
+    title: str
+    titles: Mapping[str, str]
+    licence: str
+    credits: str
+    series: int
+    cards: int
+    lid: Sequence[Front]
+    pack: Pack | None = None  # None for a shipped one.
+    shared_by: str = ""
+
+    @property
+    def own(self) -> bool:
+        return self.pack is not None and not self.shared_by
+
+
+def of(teacher: Teacher) -> list[Box]:
+    return [*_stored(teacher), *map(_shipped, library.shipped())]
+
+
+def find(teacher: Teacher, key: str) -> Box:
+    if _is_id(key):
+        return found(next(iter(_stored(teacher, Pack.id == int(key))), None))
+    return _shipped(found(next((pack for pack in library.shipped() if pack.key == key), None)))
+
+
+def contents(box: Box) -> ShelvedPack:
+    if box.pack:
+        return library.stored(box.pack.id, box.pack.edition)
+    return next(pack for pack in library.shipped() if pack.key == box.key)
+
+
+def some_series(box: Box, start: int, count: int) -> Sequence[ShelvedSeries]:
+    if not box.pack:
+        return contents(box).series[start : start + count]
+    query = select(Series).where(Series.pack_id == box.pack.id).order_by(Series.position).offset(start).limit(count)
+    rows = db.session.scalars(query.options(selectinload(Series.cards)))
+    return [library.shelve_series(series, bool(box.pack.extends)) for series in rows]
+
+
+def one_series(box: Box, key: str) -> ShelvedSeries:
+    if not box.pack:
+        return found(library.find_series([contents(box)], key))
+    if not _is_id(series_id := key.removeprefix(f"{box.key}/")):
+        raise Missing
+    series = db.session.scalar(select(Series).filter_by(id=int(series_id), pack_id=box.pack.id))
+    return library.shelve_series(found(series), bool(box.pack.extends))
+
+
+def search(boxes: Sequence[Box], query: str) -> list[tuple[Box, ShelvedSeries]]:
+    return [(box, series) for box in boxes for series in contents(box).series if series.matches(query)]
+
+
+def _is_id(key: str) -> bool:
+    return bool(re.fullmatch(r"[1-9][0-9]{0,8}", key))
+
+
+def _shipped(pack: ShelvedPack) -> Box:
+    cards, licence = pack.cards, library.shipped_data()[pack.key].licence
+    return Box(pack.key, pack.title, pack.titles, licence, pack.credits, len(pack.series), len(cards), _lid(cards))
+
+
+def _stored(teacher: Teacher, *conditions: ColumnElement[bool]) -> list[Box]:
+    series = select(func.count()).where(Series.pack_id == Pack.id).scalar_subquery()
+    cards = select(func.count(StoredCard.id)).join(Series).where(Series.pack_id == Pack.id).scalar_subquery()
+    query = select(Pack, Teacher.name, series, cards).join(Teacher, Teacher.id == Pack.owner_id)
+    rows = db.session.execute(query.where(library.may_use(teacher.id), *conditions).order_by(Pack.id.desc()))
+    boxes = []
+    for pack, owner, series_count, card_count in rows.all():
+        first = select(StoredCard).join(Series).where(Series.pack_id == pack.id).order_by(StoredCard.title)
+        lid = _lid(
+            [library.as_card("", library.card_data(card)) for card in db.session.scalars(first.limit(ON_THE_LID))]
+        )
+        about = (str(pack.id), pack.title, pack.translations, pack.licence, pack.credits)
+        boxes.append(Box(*about, series_count, card_count, lid, pack, "" if pack.owner_id == teacher.id else owner))
+    return boxes
+
+
+def _lid(cards: Sequence[Card]) -> list[Front]:
+    return sorted((card.front for card in cards[:ON_THE_LID]), key=lambda front: front.title)

@@ -1,0 +1,75 @@
+"""A date that was corrected in one round, carried to every round that is not yet dealt."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+from sqlalchemy import delete, select
+
+from anno.models import Course, Erratum, Pack, Series, StoredCard, db
+from anno.rules.dates import Date
+from anno.rules.spelling import spell_date
+from anno.rules.table import Card
+from anno.services.content import library, packs
+from anno.services.content.library import ShelvedPack
+from anno.services.transactions import transaction
+
+_Errata = dict[str, tuple[Date, Date]]  # By a card's key: the wrong date and the right one.
+
+
+@transaction()
+def correct(course: Course, card: Card, date: Date) -> None:
+    """The card is as it was dealt. One of the teacher's own is mended in its pack, and any other gets an erratum."""
+    earlier = _of(course).get(card.key)
+    db.session.execute(delete(Erratum).filter_by(teacher_id=course.owner_id, card_key=card.key))
+    right = _by_years(date)
+    if own := _own_card(course, card.key):
+        packs.touch(own.series.pack_id)
+        own.date = spell_date(right)
+        return
+    (published,) = library.as_they_are([card], course)
+    is_gone = published is card
+    wrong = earlier[0] if earlier and is_gone else _by_years(published.back.date)
+    if wrong != right:
+        dates = {"wrong": msgspec.to_builtins(wrong), "right": msgspec.to_builtins(right)}
+        db.session.add(Erratum(teacher_id=course.owner_id, card_key=card.key, **dates))
+
+
+def in_cards(course: Course, cards: Iterable[Card]) -> list[Card]:
+    return list(_corrected(cards, _of(course)))
+
+
+def in_packs(course: Course, shelf: Sequence[ShelvedPack]) -> list[ShelvedPack]:
+    errata = _of(course)
+    if not errata:
+        return list(shelf)
+    return [
+        replace(pack, series=tuple(replace(one, cards=_corrected(one.cards, errata)) for one in pack.series))
+        for pack in shelf
+    ]
+
+
+def _of(course: Course) -> _Errata:
+    rows = db.session.scalars(select(Erratum).filter_by(teacher_id=course.owner_id))
+    return {row.card_key: (msgspec.convert(row.wrong, Date), msgspec.convert(row.right, Date)) for row in rows}
+
+
+def _corrected(cards: Iterable[Card], errata: _Errata) -> tuple[Card, ...]:
+    def corrected(card: Card) -> Card:
+        wrong, right = errata[card.key]
+        if _by_years(card.back.date) != wrong:
+            return card
+        date = replace(right, to_the_day=card.back.date.to_the_day)
+        return replace(card, back=replace(card.back, date=date))
+
+    return tuple(corrected(card) if card.key in errata else card for card in cards)
+
+
+def _by_years(date: Date) -> Date:
+    """Whether days count is for the card's series to say."""
+    return replace(date, to_the_day=False)
+
+
+def _own_card(course: Course, key: str) -> StoredCard | None:
+    query = select(StoredCard).join(Series).join(Pack)
+    return db.session.scalar(query.where(StoredCard.id == library.stored_id(key), Pack.owner_id == course.owner_id))

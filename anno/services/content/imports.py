@@ -1,0 +1,129 @@
+"""A card file between its upload and the teacher's yes. Until then it is no part of any pack."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
+
+from anno.formats.interpreting.reading import read
+from anno.formats.laying_out.loading import load
+from anno.formats.laying_out.source import Grid, Source
+from anno.formats.unpacking.sheets import tidy
+from anno.models import Pack, PendingImport, PendingPicture, Teacher, db
+from anno.models.base import now
+from anno.rules.messages import Refusal
+from anno.services.access import found
+from anno.services.content import copying
+from anno.services.transactions import Missing, Unconfirmed, transaction
+
+KEPT_FOR = timedelta(days=1)
+MOST_PENDING = 10
+
+
+def begin(teacher: Teacher, data: bytes, name: str, untitled: str, language: str = "en") -> PendingImport:
+    """The title and the language are for a file that states neither."""
+    source = load(data, name, language)
+    source.title = source.title or untitled
+    text = source.to_json()
+    with transaction():
+        mine = select(PendingImport.id).filter_by(owner_id=teacher.id).order_by(PendingImport.id.desc())
+        surplus = db.session.scalars(mine.offset(MOST_PENDING - 1)).all()
+        db.session.execute(
+            delete(PendingImport).where((PendingImport.touched < now() - KEPT_FOR) | PendingImport.id.in_(surplus))
+        )
+        db.session.add(pending := PendingImport(owner_id=teacher.id, source=text))
+        db.session.flush()
+        db.session.add_all(
+            PendingPicture(import_id=pending.id, name=name, data=data) for name, data in source.pictures.items()
+        )
+    return pending
+
+
+def owned(teacher: Teacher, import_id: int) -> PendingImport:
+    query = select(PendingImport).filter_by(id=import_id, owner_id=teacher.id)
+    return found(db.session.scalar(query.where(PendingImport.touched >= now() - KEPT_FOR)))
+
+
+def source_of(pending: PendingImport) -> Source:
+    """With its pictures' names only, which is all that a preview needs."""
+    names = db.session.scalars(select(PendingPicture.name).filter_by(import_id=pending.id))
+    return Source.from_json(pending.source, dict.fromkeys(names, b""))
+
+
+def grid_of(source: Source, sheet: int) -> Grid:
+    if not 0 <= sheet < len(source.grids):
+        raise Missing
+    return source.grids[sheet]
+
+
+def assign(pending: PendingImport, sheet: int, column: int, role: str) -> None:
+    """The column that had this role gives it up."""
+    with _changing(pending) as source:
+        grid = grid_of(source, sheet)
+        if column >= len(grid.roles):
+            raise Missing
+        grid.roles = ["" if held == role else held for held in grid.roles]
+        grid.roles[column] = role
+
+
+def mend(pending: PendingImport, sheet: int, index: int, cells: Mapping[int, str], left_out: bool = False) -> None:
+    with _changing(pending) as source:
+        grid = grid_of(source, sheet)
+        if index >= len(grid.rows) or any(column >= len(grid.roles) for column in cells):
+            raise Missing
+        row = grid.rows[index]
+        row.cells = [tidy(cells.get(column, row.cell(column))) for column in range(len(grid.roles))]
+        row.left_out, row.note = left_out, None
+
+
+def leave_out_sheet(pending: PendingImport, sheet: int, left_out: bool) -> None:
+    with _changing(pending) as source:
+        grid = grid_of(source, sheet)
+        grid.left_out = left_out
+        source.notes = [note for note in source.notes if note.sheet != grid.name or not grid.name]
+
+
+def settle_days(pending: PendingImport, day_first: bool) -> None:
+    with _changing(pending) as source:
+        source.day_first = day_first
+
+
+def confirm(
+    pending: PendingImport, teacher: Teacher, title: str, into: Pack | None = None, anyway: bool = False
+) -> Pack:
+    """A long file is read before the transaction starts, so that a lesson elsewhere is not kept waiting."""
+    import_id, edition, source = pending.id, pending.edition, source_of(pending)
+    reading = read(replace(source, title=title or source.title))
+    if not any(series.cards for series in reading.pack.series) and reading.problems:
+        raise Refusal("No row can be read as a card yet. Choose the columns, or mend the rows.")
+    if reading.problems and not anyway:
+        raise Unconfirmed(
+            "Problems left: %(count)s. Import only the cards that can be read?", count=len(reading.problems)
+        )
+    files = db.session.execute(select(PendingPicture.name, PendingPicture.data).filter_by(import_id=import_id))
+    data = replace(reading.pack, pictures={name: file for name, file in files if name in reading.pack.pictures})
+    with transaction():
+        taken = delete(PendingImport).filter_by(id=import_id, edition=edition).returning(PendingImport.id)
+        if not db.session.scalar(taken):
+            raise Refusal("This import has changed in the meantime. Reload the page.")
+        if not into:
+            return copying.store(teacher, data)
+        copying.append(into.id, data.series, data.pictures)
+        return into
+
+
+@transaction()
+def discard(pending: PendingImport) -> None:
+    db.session.execute(delete(PendingImport).filter_by(id=pending.id))
+
+
+@contextmanager
+def _changing(pending: PendingImport) -> Iterator[Source]:
+    this = update(PendingImport).filter_by(id=pending.id)
+    with transaction():
+        raised = this.values(edition=PendingImport.edition + 1, touched=now())
+        source = Source.from_json(found(db.session.scalar(raised.returning(PendingImport.source))))
+        yield source
+        db.session.execute(this.values(source=source.to_json()))

@@ -1,0 +1,189 @@
+"""The packs that a teacher can play, shipped or their own, as the rules' cards."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from flask import current_app
+from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy.orm import selectinload
+
+from anno.formats.cards import CardData, PackData, SeriesData
+from anno.formats.interpreting.packs import read_pack
+from anno.models import Course, CourseShare, Pack, PackShare, Series, StoredCard, db
+from anno.paths import bundled
+from anno.rules import parse_date
+from anno.rules.table import Back, Card, Front
+from anno.services.names import name_key
+
+PACKS_KEPT = 64
+
+
+@dataclass(frozen=True)
+class ShelvedSeries:
+    key: str
+    title: str
+    cards: tuple[Card, ...]
+    extras: tuple[Card, ...] = ()  # In an extension: for the extended pack's series of this title.
+    tags: tuple[str, ...] = ()
+    titles: dict[str, str] = field(default_factory=dict)
+
+    def matches(self, query: str) -> bool:
+        """By title, tags and fronts. A search never looks at a back, since its results may be on the wall."""
+        fronts = (text for card in self.cards for text in (card.front.title, *card.front.titles.values()))
+        text = name_key(" ".join([self.title, *self.titles.values(), *self.tags, *fronts]))
+        return all(word in text for word in name_key(query).split())
+
+
+@dataclass(frozen=True)
+class ShelvedPack:
+    key: str  # A shipped pack's folder, or the id of a teacher's.
+    title: str
+    series: tuple[ShelvedSeries, ...]
+    extends: str = ""
+    credits: str = ""
+    titles: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def shipped(self) -> bool:
+        return not self.key.isdecimal()
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for series in self.series for card in series.cards + series.extras]
+
+
+@cache
+def shipped_data() -> dict[str, PackData]:
+    folders = sorted(path.parent for path in bundled("series").glob("*/pack.toml"))
+    return {folder.name: read_pack(folder).pack for folder in folders}
+
+
+@cache
+def shipped() -> tuple[ShelvedPack, ...]:
+    def shelve(name: str, pack: PackData) -> ShelvedPack:
+        series = (
+            _series(
+                f"{name}/{hashlib.sha256(one.title.encode()).hexdigest()[:8]}",
+                one,
+                [f"{name}/{card.id or card.title}" for card in one.cards],
+                bool(pack.extends),
+            )
+            for one in pack.series
+        )
+        return ShelvedPack(name, pack.title, tuple(series), pack.extends, pack.credits, pack.translations)
+
+    return tuple(shelve(name, pack) for name, pack in shipped_data().items())
+
+
+def may_use(teacher_id: int) -> ColumnElement[bool]:
+    shared = select(PackShare.pack_id).where(PackShare.teacher_id == teacher_id)
+    return or_(Pack.owner_id == teacher_id, Pack.id.in_(shared))
+
+
+def shelf(teacher_id: int) -> list[ShelvedPack]:
+    """The teacher's own and shared packs, then the shipped ones."""
+    editions = db.session.execute(select(Pack.id, Pack.edition).where(may_use(teacher_id)).order_by(Pack.id.desc()))
+    return [*(stored(*edition) for edition in editions.all()), *shipped()]
+
+
+def stored(pack_id: int, edition: int) -> ShelvedPack:
+    """Only a pack's latest edition is kept, or an hour of editing would fill the memory with earlier ones."""
+    kept: dict[int, tuple[int, ShelvedPack]] = current_app.extensions.setdefault("anno.packs", {})
+    latest = kept.pop(pack_id, None)
+    if latest is None or latest[0] != edition:
+        latest = edition, _read(pack_id)
+    kept[pack_id] = latest
+    for oldest in list(kept)[:-PACKS_KEPT]:
+        kept.pop(oldest, None)
+    return latest[1]
+
+
+def playable(packs: Sequence[ShelvedPack], extension: bool) -> list[ShelvedPack]:
+    """The packs as a lesson offers them. With the extension on, extensions are folded into what they extend."""
+    keys = {pack.key for pack in packs if not pack.extends}
+    offered = []
+    for pack in packs:
+        if pack.extends not in keys:
+            added = [series for other in packs if extension and other.extends == pack.key for series in other.series]
+            extras: dict[str, tuple[Card, ...]] = {}
+            for series in [*pack.series, *added]:
+                # A teacher's copy of an extension comes first, and its cards stand in for the original's.
+                known = {card.front.title for card in extras.get(series.title, ())}
+                new = tuple(card for card in series.extras if card.front.title not in known)
+                extras[series.title] = extras.get(series.title, ()) + new
+            own = [replace(one, cards=one.cards + extras[one.title]) if extension else one for one in pack.series]
+            offered.append(replace(pack, series=tuple(series for series in own + added if series.cards)))
+    return offered
+
+
+def find_series(packs: Iterable[ShelvedPack], key: str) -> ShelvedSeries | None:
+    return next((series for pack in packs for series in pack.series if series.key == key), None)
+
+
+def stored_id(card_key: str) -> int | None:
+    """The id that a key names, if it is the key of a teacher's card."""
+    match = re.fullmatch(r"card/([0-9]{1,9})", card_key)
+    return int(match[1]) if match else None
+
+
+def as_they_are(copies: Sequence[Card], course: Course) -> list[Card]:
+    """Each card as it is today. Its copy serves once it is gone, or no teacher of the course may use its pack."""
+    today = {}
+    if ids := [card_id for copy in copies if (card_id := stored_id(copy.key))]:
+        co_teachers = db.session.scalars(select(CourseShare.teacher_id).filter_by(course_id=course.id))
+        usable = or_(*map(may_use, [course.owner_id, *co_teachers]))
+        query = select(StoredCard, Series.to_the_day).select_from(StoredCard).join(Series).join(Pack)
+        for card, to_the_day in db.session.execute(query.where(StoredCard.id.in_(ids), usable)):
+            today[_key_of(card)] = as_card(_key_of(card), card_data(card), to_the_day)
+    return [today.get(copy.key) or _shipped_cards().get(copy.key, copy) for copy in copies]
+
+
+def card_data(card: StoredCard) -> CardData:
+    same = ("category", "level", "description", "subject", "confirmed_by", "number", "picture", "alt", "credit")
+    fields = {name: getattr(card, name) for name in (*same, "translations")}
+    return CardData(card.title, parse_date(card.date), id=card.code, **fields)
+
+
+def series_data(series: Series) -> SeriesData:
+    cards = tuple(map(card_data, series.cards))
+    return SeriesData(series.title, cards, series.to_the_day, tuple(series.tags), series.translations)
+
+
+def as_card(key: str, card: CardData, to_the_day: bool = False) -> Card:
+    def translated(part: str) -> dict[str, str]:
+        return {language: texts[part] for language, texts in card.translations.items() if texts.get(part)}
+
+    front = Front(card.title, card.category, card.picture, card.alt, card.credit, translated("title"))
+    back = Back(replace(card.date, to_the_day=to_the_day), card.description, card.subject, translated("description"))
+    return Card(key, front, back, card.level)
+
+
+def shelve_series(series: Series, extension: bool) -> ShelvedSeries:
+    keys = [_key_of(card) for card in series.cards]
+    return _series(f"{series.pack_id}/{series.id}", series_data(series), keys, extension)
+
+
+def _key_of(card: StoredCard) -> str:
+    return f"card/{card.id}"
+
+
+@cache
+def _shipped_cards() -> dict[str, Card]:
+    return {card.key: card for pack in shipped() for card in pack.cards}
+
+
+def _read(pack_id: int) -> ShelvedPack:
+    whole = selectinload(Pack.series).selectinload(Series.cards)
+    pack = db.session.scalars(select(Pack).where(Pack.id == pack_id).options(whole)).one()
+    series = (shelve_series(one, bool(pack.extends)) for one in pack.series)
+    return ShelvedPack(str(pack.id), pack.title, tuple(series), pack.extends, pack.credits, pack.translations)
+
+
+def _series(key: str, series: SeriesData, card_keys: list[str], extension: bool) -> ShelvedSeries:
+    cards: dict[bool, list[Card]] = {False: [], True: []}
+    for card_key, card in zip(card_keys, series.cards, strict=True):
+        cards[extension and card.is_extra].append(as_card(card_key, card, series.to_the_day))
+    return ShelvedSeries(key, series.title, tuple(cards[False]), tuple(cards[True]), series.tags, series.translations)

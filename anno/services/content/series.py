@@ -1,0 +1,104 @@
+"""Editing the series of a teacher's pack."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy.orm import contains_eager
+
+from anno.formats.cards import MAX_TITLE, series_warnings
+from anno.models import Pack, Series, StoredCard, Teacher, db
+from anno.rules import parse_date
+from anno.rules.game import FEWEST_CARDS, MOST_CARDS
+from anno.rules.messages import Message
+from anno.services.access import found
+from anno.services.content import copying, library, ordering, packs
+from anno.services.transactions import transaction
+
+
+def owned(teacher: Teacher, series_id: int) -> Series:
+    return found(
+        db.session.scalar(select(Series).join(Pack).where(Series.id == series_id, Pack.owner_id == teacher.id))
+    )
+
+
+def of(teacher: Teacher) -> Sequence[Series]:
+    query = select(Series).join(Pack).options(contains_eager(Series.pack)).where(Pack.owner_id == teacher.id)
+    return db.session.scalars(query.order_by(Pack.id.desc(), Series.position)).all()
+
+
+def warnings(series: Series) -> list[Message]:
+    cards = db.session.execute(select(StoredCard.date, StoredCard.number).filter_by(series_id=series.id)).all()
+    if not cards or (series.pack.extends and all(number.isalpha() for _, number in cards)):
+        return []
+    dates = {text: parse_date(text) for text in {date for date, _ in cards}}
+    said = series_warnings([dates[date] for date, _ in cards], series.to_the_day) if len(cards) > 1 else []
+    if len(cards) < FEWEST_CARDS:
+        said.append(Message("A series can be played once it has %(count)s cards.", count=FEWEST_CARDS))
+    if len(cards) > MOST_CARDS:
+        said.append(Message("A round deals %(count)s of these cards, at random.", count=MOST_CARDS))
+    return said
+
+
+@transaction()
+def create(pack: Pack, title: str) -> Series:
+    packs.touch(pack.id)
+    position = ordering.next_position(Series, Series.pack_id == pack.id)
+    db.session.add(series := Series(pack_id=pack.id, position=position, title=packs.heading(title)))
+    db.session.flush()
+    return series
+
+
+@transaction()
+def begin_pack(teacher: Teacher, title: str, language: str) -> Series:
+    """A new pack comes with a series of the same title, so that the first card can be typed at once."""
+    return create(packs.create(teacher, title, language), title)
+
+
+@transaction()
+def change(
+    series: Series,
+    title: str,
+    to_the_day: bool = False,
+    tags: str = "",
+    titles: Mapping[str, str] | None = None,
+    keep_translations: bool = False,
+) -> None:
+    packs.touch(series.pack_id)
+    packs.retitle(series, title, titles or {}, keep_translations)
+    series.to_the_day = to_the_day
+    series.tags = list(dict.fromkeys(filter(None, map(str.strip, tags.split(";")))))
+
+
+@transaction()
+def shift(series: Series, by: int) -> None:
+    packs.touch(series.pack_id)
+    ordering.shift(series, by)
+
+
+@transaction()
+def duplicate(series: Series, title: str) -> Series:
+    data = replace(library.series_data(series), title=title[:MAX_TITLE], translations={})
+    twin = db.session.get_one(Series, copying.append(series.pack_id, [data])[0])
+    twin.position = ordering.room_after(series)
+    return twin
+
+
+@transaction()
+def move(series: Series, pack: Pack) -> None:
+    packs.touch(series.pack_id, pack.id)
+    if pack.id != series.pack_id:
+        free_codes(StoredCard.series_id == series.id, pack.id)
+        series.position, series.pack = ordering.next_position(Series, Series.pack_id == pack.id), pack
+
+
+@transaction()
+def remove(series: Series) -> None:
+    packs.touch(series.pack_id)
+    db.session.execute(delete(Series).where(Series.id == series.id))
+
+
+def free_codes(arriving: ColumnElement[bool], pack_id: int) -> None:
+    """Cards from another pack give up any id that this one has already, as a file could not hold both."""
+    taken = select(StoredCard.code).join(Series).where(Series.pack_id == pack_id).correlate(None)
+    db.session.execute(update(StoredCard).where(arriving, StoredCard.code.in_(taken)).values(code=""))

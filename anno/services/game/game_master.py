@@ -1,0 +1,115 @@
+"""The game master's tools: hints, assigning a round, and mending a wrong card."""
+
+from dataclasses import replace
+
+import msgspec
+from sqlalchemy import delete, select
+
+from anno.models import Hint, Lesson, Round, Seat, db
+from anno.models.rounds import DONE, PLAYING
+from anno.rules import parse_date
+from anno.rules.messages import Refusal
+from anno.rules.modes import MODES
+from anno.rules.table import Table
+from anno.services.access import lock
+from anno.services.content import errata
+from anno.services.game import play, results, undoing
+from anno.services.game.rounds import game_of, on_table
+from anno.services.game.serializing import dump_table
+from anno.services.names import tidy
+from anno.services.transactions import Missing, Notice, announce, transaction
+
+LONGEST_HINT = 500
+
+
+@transaction()
+def hint(lesson: Lesson, round: Round, text: str, seat: int | None) -> None:
+    """Nobody is sent a hint that they already have."""
+    lock(lesson)
+    if not text.strip():
+        raise Refusal("Type the hint first.")
+    text = tidy(text, LONGEST_HINT)
+    same = (Hint.round_id == round.id, Hint.text == text)
+    if {None, seat} & set(db.session.scalars(select(Hint.seat).where(*same))):
+        return
+    if seat is None:
+        db.session.execute(delete(Hint).where(*same))
+    db.session.add(Hint(round_id=round.id, seat=seat, text=text))
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def withdraw_hint(lesson: Lesson, round: Round, text: str, seat: int | None) -> None:
+    lock(lesson)
+    db.session.execute(delete(Hint).filter_by(round_id=round.id, seat=seat, text=text))
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def assign(lesson: Lesson, round: Round, seats: list[int]) -> None:
+    """Only these teams answer, and the rest watch. With none given, all answer."""
+    lock(lesson)
+    seated = select(Seat.team_id).where(Seat.lesson_id == lesson.id, Seat.team_id.in_(seats))
+    assigned = sorted(db.session.scalars(seated))
+    if round is on_table(lesson) and assigned != sorted(round.assigned):
+        undoing.log(lesson, "assign", undoing.snapshot(lesson) | {"assigned": round.assigned})
+    round.assigned = assigned
+    play.settle(lesson)
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def void_card(lesson: Lesson, round: Round, card: int) -> None:
+    """In play this skips the card. Afterwards, the round is scored again without it."""
+    table = _mendable(lesson, round, card)
+    if len(table.in_play) <= 2:
+        raise Refusal("A round needs at least two cards. Skip the whole round instead.")
+    _rescore(lesson, round, replace(table, void=table.void | {card}))
+
+
+@transaction()
+def restore_card(lesson: Lesson, round: Round, card: int) -> None:
+    """Score a finished round again with a card that was voided. One that was skipped unturned was never answered."""
+    lock(lesson)
+    if round.status != DONE:
+        raise Missing
+    game = game_of(round)
+    if card not in game.table.void or card not in game.turned:
+        raise Missing
+    _rescore(lesson, round, replace(game.table, void=game.table.void - {card}))
+
+
+@transaction()
+def correct_date(lesson: Lesson, round: Round, card: int, written: str) -> None:
+    """The round is scored again, and the card keeps the date for every round that is not yet dealt."""
+    table = _mendable(lesson, round, card)
+    wrong = table.dealt[card]
+    date = replace(parse_date(written), to_the_day=wrong.back.date.to_the_day)
+    if date == wrong.back.date:
+        return
+    right = replace(wrong, back=replace(wrong.back, date=date))
+    published = undoing.date_on_card(lesson, wrong)
+    errata.correct(lesson.course, wrong, date)
+    mended = replace(table, dealt=(*table.dealt[:card], right, *table.dealt[card + 1 :]))
+    _rescore(lesson, round, mended, corrected={"card": card, "date": msgspec.to_builtins(published)})
+
+
+def _mendable(lesson: Lesson, round: Round, card: int) -> Table:
+    lock(lesson)
+    if round.status not in (PLAYING, DONE):
+        raise Missing
+    if MODES[round.mode].takes_deck:
+        raise Refusal("In this game a card cannot be changed once it is dealt. Correct the score instead.")
+    table = game_of(round).table
+    if card not in table.in_play:
+        raise Missing
+    return table
+
+
+def _rescore(lesson: Lesson, round: Round, table: Table, **more_to_undo: object) -> None:
+    undoing.log(lesson, "mend", undoing.snapshot(lesson) | {"mended": round.id, "table": round.dealt} | more_to_undo)
+    round.dealt = dump_table(table)
+    if round.status == DONE:
+        results.record(round, game_of(round))
+    play.settle(lesson)
+    announce(Notice(lesson.id))

@@ -1,0 +1,103 @@
+"""Making, opening, copying and deleting lessons."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from flask_babel import format_date, gettext
+from sqlalchemy import delete, exists, func, select, update
+
+from anno.models import Assignment, Course, Lesson, Round, Teacher, db
+from anno.models.lessons import LOBBY, PLAN, PODIUM
+from anno.services.access import lock
+from anno.services.game.rounds import rounds_of
+from anno.services.names import new_code, tidy
+from anno.services.transactions import Notice, announce, transaction
+
+CODE_LENGTH = 5
+CODE_LASTS = timedelta(days=7)
+
+
+@transaction()
+def play_now(teacher: Teacher, together: bool) -> Lesson:
+    """A lesson needs a course for its pupils and teams, so this one gets a course that is not listed."""
+    course = Course(owner_id=teacher.id, title=gettext("Quick game"), casual=True)
+    db.session.add(course)
+    db.session.flush()
+    lesson = create(course, format_date(date.today(), "long"), together)
+    open_room(lesson)
+    return lesson
+
+
+@transaction()
+def create(course: Course, title: str = "", together: bool = False) -> Lesson:
+    earlier = db.session.scalar(select(func.count()).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None)))
+    title = tidy(title, 200) if title.strip() else gettext("Lesson %(number)s", number=(earlier or 0) + 1)
+    lesson = Lesson(course=course, title=title, options={"together": together})
+    lesson.grouping = "alone" if together else "choose"
+    db.session.add(lesson)
+    db.session.flush()
+    lesson.position = lesson.id
+    return lesson
+
+
+@transaction()
+def open_room(lesson: Lesson) -> None:
+    """A prepared lesson gets its date and its code on the day that it is played."""
+    lock(lesson)
+    if lesson.stage == PLAN:
+        lesson.stage, lesson.day = LOBBY, date.today()
+    if lesson.code is None and not lesson.pupil_id:
+        change_code(lesson)
+
+
+@transaction()
+def change_code(lesson: Lesson) -> None:
+    """Phones that are in stay in."""
+    lock(lesson)
+    old = (Lesson.stage == PODIUM, Lesson.day < date.today() - CODE_LASTS, Lesson.code.is_not(None))
+    db.session.execute(update(Lesson).where(*old).values(code=None))
+    lesson.code = free_code()
+    announce(Notice(lesson.id, "room"))
+
+
+def free_code() -> str:
+    while True:
+        code = new_code(CODE_LENGTH)
+        if not db.session.scalar(select(exists().where(Lesson.code == code) | exists().where(Assignment.code == code))):
+            return code
+
+
+@transaction()
+def change(lesson: Lesson, options: dict[str, Any] | None = None, **columns: Any) -> None:
+    """Options hold from the next round on."""
+    lock(lesson)
+    if "title" in columns:
+        columns["title"] = tidy(columns["title"], 200)
+    for name, value in columns.items():
+        setattr(lesson, name, value)
+    lesson.options = lesson.options | (options or {})
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def copy(lesson: Lesson, course: Course) -> Lesson:
+    """The same plan, not yet played."""
+    twin = create(course, lesson.title)
+    twin.options = lesson.options
+    twin.extension = lesson.extension
+    twin.made_names = lesson.made_names
+    twin.practice = lesson.practice
+    twin.grouping = "alone" if lesson.grouping == "alone" else "choose"  # The other ways need the teams of the day.
+    for one in rounds_of(lesson):
+        plan = {name: getattr(one, name) for name in ("position", "mode", "title", "source", "options")}
+        db.session.add(Round(lesson_id=twin.id, **plan))
+    return twin
+
+
+@transaction()
+def remove(lesson: Lesson) -> None:
+    announce(Notice(lesson.id, "seating"))
+    if lesson.course.casual:
+        db.session.execute(delete(Course).where(Course.id == lesson.course_id))
+    else:
+        db.session.execute(delete(Lesson).where(Lesson.id == lesson.id))

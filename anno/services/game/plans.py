@@ -1,0 +1,175 @@
+"""A lesson's plan: which cards, in which mode, in which order."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import func, select
+
+from anno.models import Course, Lesson, Round, db
+from anno.models.rounds import DONE, PLANNED
+from anno.rules.game import FEWEST_CARDS
+from anno.rules.messages import Refusal
+from anno.rules.modes import MODES
+from anno.rules.table import Card
+from anno.services.access import found, lock
+from anno.services.content import errata, library
+from anno.services.game.rounds import game_of, rounds_of
+from anno.services.transactions import Notice, announce, transaction
+
+FIRST_MODE = next(iter(MODES))
+FIRST_PACK = "base"
+
+# A round's source is a series {"series", "cards"}, cards alone {"cards"}, or a deck {"packs", "categories", "levels"}.
+# "teacher" says whose shelf it came from, and "titles" translates its title.
+Source = dict[str, Any]
+
+
+def packs_for(lesson: Lesson, teacher_id: int | None = None) -> list[library.ShelvedPack]:
+    shelf = library.shelf(teacher_id or lesson.course.owner_id)
+    return errata.in_packs(lesson.course, library.playable(shelf, lesson.extension))
+
+
+def cards_source(cards: Sequence[Card]) -> Source:
+    """It names the cards by their keys. The rest of each copy serves only once its card is gone."""
+    return {"cards": msgspec.to_builtins(list(cards))}
+
+
+def series_source(series: library.ShelvedSeries, teacher_id: int | None) -> Source:
+    """The cards are copied too, so that the plan outlives the series."""
+    return {"series": series.key, "teacher": teacher_id, "titles": series.titles, **cards_source(series.cards)}
+
+
+def cards_of(lesson: Lesson, source: Source) -> list[Card]:
+    """As they are now: an edit after planning still reaches the lesson."""
+    if "packs" in source:
+        return [
+            card
+            for pack in packs_for(lesson, source.get("teacher"))
+            if pack.key in source["packs"]
+            for series in pack.series
+            for card in series.cards
+            if card.front.category in (source["categories"] or [card.front.category])
+            and card.level in (source["levels"] or [card.level])
+        ]
+    series = "series" in source and library.find_series(packs_for(lesson, source["teacher"]), source["series"])
+    return list(series.cards) if series else named_cards(lesson.course, source)
+
+
+def named_cards(course: Course, source: Source) -> list[Card]:
+    """The cards that a source names one by one, as they are now."""
+    copies = msgspec.convert(source["cards"], list[Card])
+    return errata.in_cards(course, library.as_they_are(copies, course))
+
+
+def timeline_of(lesson: Lesson) -> tuple[Card, ...]:
+    """The cards of the earlier rounds that keep a timeline, sorted by the middle of their spans."""
+    kept = [one for one in rounds_of(lesson, DONE) if MODES[one.mode].keeps_timeline]
+    tables = [game_of(one).table for one in kept if one.position > lesson.timeline_after]
+    cards = (table.cards[card] for table in tables for card in table.in_play)
+    return tuple(sorted(cards, key=lambda card: card.back.date.middle))
+
+
+@transaction()
+def add(lesson: Lesson, mode: str, title: str, source: Source, options: dict[str, Any] | None = None) -> Round:
+    lock(lesson)
+    last = db.session.scalar(select(func.max(Round.position)).where(Round.lesson_id == lesson.id)) or 0
+    round = Round(lesson_id=lesson.id, position=last + 1, title=title, source=source, assigned=[], status=PLANNED)
+    _set_mode(lesson, round, mode, options or {})
+    db.session.add(round)
+    db.session.flush()
+    return round
+
+
+@transaction()
+def add_series(lesson: Lesson, teacher_id: int, key: str, mode: str, options: dict[str, Any] | None = None) -> Round:
+    series = found(library.find_series(packs_for(lesson, teacher_id), key))
+    return add(lesson, mode, series.title, series_source(series, teacher_id), options)
+
+
+@transaction()
+def change(lesson: Lesson, round: Round, mode: str, options: dict[str, Any], assigned: list[int]) -> None:
+    _planned(lesson, round)
+    _set_mode(lesson, round, mode, options)
+    round.assigned = assigned
+
+
+@transaction()
+def remove(lesson: Lesson, round: Round) -> None:
+    _planned(lesson, round)
+    db.session.delete(round)
+
+
+@transaction()
+def shift(lesson: Lesson, round: Round, by: int) -> None:
+    _planned(lesson, round)
+    planned = list(rounds_of(lesson, PLANNED))
+    if 0 <= (place := planned.index(round) + by) < len(planned):
+        round.position, planned[place].position = planned[place].position, round.position
+
+
+@transaction()
+def clear_timeline(lesson: Lesson) -> None:
+    lock(lesson)
+    lesson.timeline_after = max((one.position for one in rounds_of(lesson, DONE)), default=0)
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def switch_upcoming(lesson: Lesson, mode: str, without: str = "") -> None:
+    """Play the round that is up next in this mode, and perhaps without one of the switches that it has."""
+    lock(lesson)
+    round = found(upcoming(lesson, mode))
+    switches = [switch for switch in round.options.get("switches", []) if switch != without]
+    _set_mode(lesson, round, mode, round.options | {"switches": switches})
+    db.session.add(round)
+    announce(Notice(lesson.id))
+
+
+def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
+    """The next planned round; or else, not yet stored, the pack's next series in the last round's mode."""
+    rounds = rounds_of(lesson)
+    if planned := next((one for one in rounds if one.status == PLANNED), None):
+        return planned
+    if lesson.pupil_id:
+        return None
+    last = rounds[-1] if rounds else None
+    mode = MODES[wanted_mode or (last.mode if last else FIRST_MODE)]
+    options = {name: value for name, value in last.options.items() if name in ("switches", "hand")} if last else {}
+    round = Round(lesson_id=lesson.id, position=last.position + 1 if last else 1, mode=mode.name, options=options)
+    round.assigned, round.status = [], PLANNED
+    if last and mode.takes_deck:
+        round.title, round.source = last.title, last.source
+        return round
+    # The course's earlier lessons count too, so that week two goes on where week one stopped.
+    in_course = select(Round.source["series"].as_string(), Round.source["teacher"].as_integer()).join(Lesson)
+    in_course = in_course.where(Lesson.course_id == lesson.course_id, Round.status != PLANNED)
+    history = [row for row in db.session.execute(in_course.order_by(Lesson.id == lesson.id, Round.id)) if row[0]]
+    previous, teacher_id = history[-1] if history else ("", None)
+    packs, played = packs_for(lesson, teacher_id), {key for key, _ in history}
+    packs.sort(key=lambda pack: (not library.find_series([pack], previous), pack.key != FIRST_PACK))
+    shelf = [series for pack in packs for series in pack.series]
+    after = next((place + 1 for place, series in enumerate(shelf) if series.key == previous), 0)
+    timeline = timeline_of(lesson) if mode.keeps_timeline else ()
+    for series in sorted(shelf[after:] + shelf[:after], key=lambda series: series.key in played):
+        if len(mode.playable(series.cards, timeline)) >= FEWEST_CARDS:
+            round.title, round.source = series.title, series_source(series, teacher_id)
+            return round
+    return None
+
+
+def _planned(lesson: Lesson, round: Round) -> None:
+    lock(lesson)
+    if round.status != PLANNED:
+        raise Refusal("This round has been dealt, so it can no longer be changed.")
+    announce(Notice(lesson.id, "room"))
+
+
+def _set_mode(lesson: Lesson, round: Round, mode: str, options: dict[str, Any]) -> None:
+    if mode not in MODES or MODES[mode].takes_deck != ("packs" in round.source):
+        raise Refusal("That mode cannot be played with these cards.")
+    if not MODES[mode].takes_deck:
+        MODES[mode].check_size(MODES[mode].playable(cards_of(lesson, round.source)))
+    switches = [switch for switch in options.get("switches", []) if switch in MODES[mode].switches]
+    round.mode, round.options = mode, options | {"switches": switches}
+    announce(Notice(lesson.id, "room"))

@@ -1,0 +1,178 @@
+"""The one path that every move takes: load, apply, store the state and a log row, commit, notify."""
+
+import time
+from datetime import date
+from random import Random, SystemRandom
+
+from anno.models import Assignment, Lesson, Round, db
+from anno.models.lessons import LOBBY, PLAN, PODIUM, ROUND, SCORES
+from anno.models.rounds import DONE, PLANNED, PLAYING, SKIPPED
+from anno.rules.game import Game, Move
+from anno.rules.messages import Refusal
+from anno.rules.modes import MODES
+from anno.rules.table import Table
+from anno.services.access import lock
+from anno.services.game import latecomers, plans, results, undoing
+from anno.services.game.rounds import answers_are_open, game_of, on_table, room_of, rounds_of, rule_options, settings
+from anno.services.game.serializing import dump_game, dump_table
+from anno.services.transactions import Notice, Unconfirmed, announce, transaction
+
+NEXT, SKIP_ROUND, FINISH = "next", "skip-round", "finish"
+
+
+class Stale(Refusal):
+    """A late or repeated move. It changes nothing, and nobody needs to hear of it."""
+
+
+@transaction()
+def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None, today: date | None = None) -> None:
+    """A lesson takes `today` as its date at its first deal. One that is simulated gives none, and keeps its own."""
+    _current(lesson, revision)
+    round = on_table(lesson)
+    if lesson.paused and (move.seat is not None or move.kind not in (SKIP_ROUND, FINISH)):
+        raise Refusal("The game is paused.")
+    before = undoing.snapshot(lesson)
+    playing = round if round and round.status == PLAYING else None
+    if move.seat is None and move.kind in (SKIP_ROUND, FINISH) and (playing or move.kind == FINISH):
+        if playing:
+            playing.status = SKIPPED
+        lesson.stage, lesson.paused = PODIUM if move.kind == FINISH else SCORES, False
+        lesson.deadline = lesson.seconds_left = None
+    elif playing:
+        game = game_of(playing)
+        room = room_of(lesson, playing, game.slot)
+        after = game.apply(move, room)
+        # Homework counts once it is handed in, whether or not the pupil stays to turn the cards.
+        store(lesson, playing, after.scored_ahead(room) if lesson.pupil_id else after, game)
+    elif move != Move(NEXT) or lesson.stage in (PLAN, PODIUM):
+        raise Refusal("That move is not possible now.")
+    elif round and not lesson.pupil_id:
+        lesson.stage = SCORES
+    elif upcoming := plans.upcoming(lesson):
+        _deal(lesson, upcoming, random or SystemRandom(), today)
+        before["dealt"] = upcoming.id
+    else:
+        lesson.stage = PODIUM
+    if not answers_are_open(lesson):
+        latecomers.let_in_newcomers(lesson)
+    undoing.log(lesson, move.kind, before, move.seat)
+    lesson.revision += 1
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def step_alone(lesson: Lesson, revision: int, kind: str, ask_first: bool = False) -> None:
+    """A pupil who plays alone presses Next for themselves, until the deadline. They may be asked about blanks first."""
+    _current(lesson, revision)
+    round = on_table(lesson)
+    if round and (game := game_of(round)).as_seen is not game:
+        round.state = dump_game(game.see_next())
+        lesson.revision += 1
+        announce(Notice(lesson.id))
+        return
+    check_deadline(db.session.get_one(Assignment, lesson.assignment_id))
+    if kind in (SKIP_ROUND, FINISH):
+        raise Refusal("That move is not possible now.")
+    if round and ask_first:
+        _ask_about_blanks(lesson, round)
+    move(lesson, revision, Move(kind))
+
+
+def _ask_about_blanks(lesson: Lesson, round: Round) -> None:
+    game = game_of(round)
+    room = room_of(lesson, round, game.slot)
+    for seat in room.playing:
+        question = game.question(seat)
+        if question and seat not in room.drafts:
+            raise Unconfirmed("You have not answered yet. Hand in a blank answer?")
+        if question and set(question.years) - set(room.drafts[seat].years):
+            raise Unconfirmed("Some cards have no year yet. Hand in your answer all the same?")
+
+
+def check_deadline(assignment: Assignment) -> None:
+    if assignment.due and assignment.due < date.today():
+        raise Refusal("The deadline has passed. Ask your teacher for more time.")
+
+
+def store(lesson: Lesson, round: Round, game: Game, before: Game | None = None) -> None:
+    """Keep a new state. If it ends the round, write the results; if it asks something new, wind the timer."""
+    round.state, round.shown = dump_game(game), max(round.shown, len(game.turned))
+    if game.over:
+        round.status = DONE
+        results.record(round, game)
+    if before and before.slot and not game.slot:  # The points go to those who gave the answer.
+        results.record_members(lesson, round)
+    if before is None or (before.phase, before.slot, before.turn) != (game.phase, game.slot, game.turn):
+        wind(lesson, settings(lesson, round)["timer"] if game.slot else 0)
+
+
+def wind(lesson: Lesson, seconds: float | None) -> None:
+    lesson.deadline = time.time() + seconds if seconds and not lesson.paused else None
+    lesson.seconds_left = seconds if seconds and lesson.paused else None
+
+
+def settle(lesson: Lesson) -> None:
+    """Let the round on the table take in a change to the teams or the cards."""
+    db.session.flush()
+    for one in rounds_of(lesson, PLANNED, PLAYING):
+        if one.assigned:
+            seated = room_of(lesson, one).seats
+            one.assigned = [seat for seat in one.assigned if seat in seated]
+    round = on_table(lesson)
+    if round and round.status == PLAYING:
+        game = game_of(round)
+        if (settled := game.settle(room_of(lesson, round, game.slot))) != game:
+            store(lesson, round, settled, game)
+            lesson.revision += 1
+
+
+@transaction()
+def undo(lesson: Lesson, revision: int, confirmed: bool = False) -> None:
+    """Take back the last thing done, as a new revision. It voids the results that followed.
+
+    The timer is cleared, unless the same answers stay open.
+    """
+    _current(lesson, revision)
+    last = undoing.last(lesson)
+    if last is None or lesson.pupil_id:
+        raise Refusal("There is nothing to undo.")
+    awaited = _awaited(lesson)
+    undoing.take_back(lesson, last, confirmed)
+    settle(lesson)
+    if _awaited(lesson) != awaited:
+        wind(lesson, None)
+    lesson.revision += 1
+    announce(Notice(lesson.id))
+
+
+def _awaited(lesson: Lesson) -> tuple[object, ...]:
+    """What a timer would be running for."""
+    round = on_table(lesson)
+    if round is None:
+        return ()
+    game = game_of(round)
+    return round.id, game.phase, game.slot, game.turn
+
+
+def _current(lesson: Lesson, revision: int) -> None:
+    lock(lesson)
+    if revision != lesson.revision:
+        raise Stale("The game has moved on.")
+
+
+def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> None:
+    assert lesson.stage in (LOBBY, ROUND, SCORES)
+    db.session.add(round)
+    db.session.flush()
+    mode, room = MODES[round.mode], room_of(lesson, round)
+    options = rule_options(settings(lesson, round), mode.cooperative)
+    timeline = plans.timeline_of(lesson) if mode.keeps_timeline else ()
+    dealt = mode.deal(mode.playable(plans.cards_of(lesson, round.source), timeline), options, room, random)
+    earlier = [one for one in rounds_of(lesson, DONE, SKIPPED) if one.mode == round.mode]
+    table = Table(dealt, timeline, options, last_opener=game_of(earlier[-1]).opener if earlier else 0)
+    if today and not rounds_of(lesson, DONE, SKIPPED):  # The room may have been opened days ago, for a look.
+        lesson.day = today
+    round.dealt, round.status, round.shown = dump_table(table), PLAYING, 0
+    round.together, round.scored = options.together, options.points
+    lesson.stage, lesson.round_id = ROUND, round.id
+    store(lesson, round, mode.start(table, room))

@@ -1,0 +1,174 @@
+"""Writing a round's results, and mending them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import Integer, bindparam, delete, func, insert, select, update
+
+from anno.models import Lesson, Member, Presence, Result, Round, Team, Total, db
+from anno.models.rounds import DONE
+from anno.rules.game import CLASS, Game
+from anno.rules.messages import Refusal
+from anno.rules.spelling import spell_date
+from anno.rules.table import Card
+from anno.services.access import found, lock
+from anno.services.game.rounds import game_of
+from anno.services.names import tidy
+from anno.services.transactions import Notice, announce, transaction
+
+LARGEST_CORRECTION = 1000
+
+_ROUND = bindparam("round", type_=Integer)
+_TEAMS = select(Team.id, func.coalesce(Team.merged_into, Team.id)).where(Team.id.in_(bindparam("seats")))
+_VOID = (
+    update(Result)
+    .where(Result.round_id == _ROUND, Result.reason.is_(None))
+    .values(void=True)
+    .execution_options(synchronize_session="fetch")
+)
+_SEATED = (Presence.lesson_id == bindparam("lesson"), Presence.team_id.is_not(None))
+# A pupil who has left, or whose team was removed, stays in the team for which they have answered.
+_FORGET_MEMBERS = delete(Member).where(
+    Member.round_id == _ROUND, Member.pupil_id.in_(select(Presence.pupil_id).where(*_SEATED))
+)
+_COPY_MEMBERS = insert(Member).from_select(
+    ["round_id", "pupil_id", "team_id"],
+    select(_ROUND, Presence.pupil_id, Presence.team_id).where(*_SEATED),
+)
+_FORGET_TOTALS = delete(Total).where(Total.round_id == _ROUND)
+_ADD_UP = insert(Total).from_select(
+    ["round_id", "team_id", "points", "most"],
+    select(Result.round_id, Result.team_id, func.sum(Result.points), func.sum(Result.most))
+    .where(Result.round_id == _ROUND, ~Result.void)
+    .group_by(Result.round_id, Result.team_id),
+)
+
+
+class _About(NamedTuple):
+    """The columns of a result that say which card it is about."""
+
+    card_key: str | None = None
+    title: str | None = None
+    date: str | None = None
+    year: int | None = None
+    category: str | None = None
+
+
+class _Earning(NamedTuple):
+    """The columns of a result that say what a team made of that card."""
+
+    round_id: int
+    team_id: int | None
+    points: int
+    most: int | None
+    card: int | None
+    place: int | None
+    guess: int | None
+    off: int | None
+    missed: bool | None
+    void: bool = False
+
+
+def record(round: Round, game: Game) -> None:
+    """Replace the round's results with those of this game. Corrections stay."""
+    if round.state and (kept := game_of(round)) == game:
+        game = kept  # The screens are drawn from this copy, so a hall is marked once and not twice.
+    earnings = list(_earnings(round.id, game))
+    cards = {earning.card for earning in earnings}
+    about = {card: _About() if card is None else _about(game.table.cards[card]) for card in cards}
+    db.session.execute(_VOID, {"round": round.id})
+    _insert_quickly([earning + about[earning.card] for earning in earnings])
+    add_up(round)
+
+
+def _about(card: Card) -> _About:
+    date = card.back.date
+    middle = (date.first + date.last) // 2 or 1
+    spelled = spell_date(replace(date, to_the_day=False))
+    return _About(card.key, card.front.title, spelled, middle, card.front.category)
+
+
+def _earnings(round_id: int, game: Game) -> Iterator[_Earning]:
+    given = game.given()
+    for team_id, seat in _scoring_seats(game).items():
+        answer = given.get(seat)
+        row = game.table.without_void(answer.row) if answer else ()
+        for mark in game.marks[seat]:
+            place = row.index(mark.card) + 1 if mark.card in row else None
+            off = None if mark.guess is None else mark.off
+            yield _Earning(round_id, team_id, mark.points, mark.most, mark.card, place, mark.guess, off, mark.missed)
+
+
+def _scoring_seats(game: Game) -> dict[int | None, int]:
+    """The seat whose marks each team gets, with None for the class.
+
+    A team of one is gone once its pupil has been deleted. One that has taken over another gets the better seat.
+    """
+
+    def total(seat: int) -> int:
+        return sum(mark.points for mark in game.marks[seat])
+
+    seats: dict[int | None, int] = {None: CLASS} if CLASS in game.marks else {}
+    for seat, team_id in db.session.execute(_TEAMS.order_by(Team.id), {"seats": list(game.marks)}):
+        if team_id not in seats or total(seat) > total(seats[team_id]):
+            seats[team_id] = seat
+    return seats
+
+
+def _insert_quickly(rows: list[tuple[object, ...]]) -> None:
+    """Straight to the driver: SQLAlchemy takes longer over a hall's rows than the database does."""
+    if not rows:
+        return
+    connection = db.session.connection()
+    columns = _Earning._fields + _About._fields
+    names = ", ".join(f'"{name}"' for name in columns)
+    blanks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
+    connection.exec_driver_sql(f"INSERT INTO {Result.__tablename__} ({names}) VALUES ({blanks})", rows)
+
+
+def record_members(lesson: Lesson, round: Round) -> None:
+    db.session.flush()
+    for statement in (_FORGET_MEMBERS, _COPY_MEMBERS):
+        db.session.connection().execute(statement, {"lesson": lesson.id, "round": round.id})
+
+
+def void(round: Round) -> None:
+    db.session.execute(_VOID, {"round": round.id})
+    add_up(round)
+
+
+def add_up(round: Round) -> None:
+    """Only a round that was played to its end, with points, has totals."""
+    db.session.flush()
+    db.session.connection().execute(_FORGET_TOTALS, {"round": round.id})
+    if round.status == DONE and round.scored:
+        db.session.connection().execute(_ADD_UP, {"round": round.id})
+
+
+@transaction()
+def correct(lesson: Lesson, round: Round, seat: int, points: int, reason: str) -> None:
+    """A correction is one more result, with a reason."""
+    lock(lesson)
+    if round.status != DONE or not round.scored:
+        raise Refusal("Only a finished round with points can be corrected.")
+    if round.together != (seat == CLASS):
+        raise Refusal("In a round played together only the class scores, and in any other only teams do.")
+    if not 0 < abs(points) <= LARGEST_CORRECTION:
+        raise Refusal("Give the points to add or, with a minus, to take away: up to 1000.")
+    if not reason.strip():
+        raise Refusal("Give a reason. It is shown with the correction.")
+    if seat != CLASS:
+        found(db.session.scalar(select(Team).where(Team.id == seat, Team.course_id == lesson.course_id)))
+    db.session.add(Result(round_id=round.id, team_id=seat or None, points=points, reason=tidy(reason, 200)))
+    add_up(round)
+    announce(Notice(lesson.id))
+
+
+@transaction()
+def withdraw(lesson: Lesson, round: Round, result_id: int) -> None:
+    lock(lesson)
+    query = select(Result).where(Result.id == result_id, Result.round_id == round.id, Result.reason.is_not(None))
+    found(db.session.scalar(query)).void = True
+    add_up(round)
+    announce(Notice(lesson.id))

@@ -1,0 +1,1 @@
+"""Pupils, their devices and their teams."""

@@ -1,0 +1,341 @@
+"""How a pupil gets a seat with no account: a code, a name, and a device token in a signed cookie."""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+from sqlalchemy import and_, bindparam, exists, func, select
+
+from anno.models import Assignment, Course, Device, Draft, Lesson, Phone, Presence, Pupil, Seat, Visit, db
+from anno.models.courses import ANONYMISED, JOINED, LISTED
+from anno.models.lessons import PODIUM
+from anno.rules.messages import Refusal
+from anno.services.access import found, lock
+from anno.services.accounts.throttling import WrongGuess, guarded
+from anno.services.game import latecomers
+from anno.services.game.rounds import answers_are_open
+from anno.services.names import made_name, pupil_key, read_code, tidy
+from anno.services.people import devices, register, roster, teams
+from anno.services.transactions import Notice, announce, transaction
+
+MOST_PHONES = 5000
+TABLEFUL = 6  # Pupils on one device.
+MOST_NAMES = 8  # That one device may make in a lesson: a table's worth, and a few slips.
+
+
+@dataclass(frozen=True)
+class Seated:
+    phone: int
+    pupil: int
+    team: int | None
+    waiting: bool
+    asked_team: int | None = None
+    edition: int = 0
+
+
+_SEATED = (
+    select(Phone.id, Phone.pupil_id, Presence.team_id, Phone.waiting, Phone.asked_team_id, Phone.edition)
+    .outerjoin(Presence, and_(Presence.lesson_id == Phone.lesson_id, Presence.pupil_id == Phone.pupil_id))
+    .where(Phone.token == bindparam("token"), Phone.lesson_id == bindparam("lesson"))
+    .order_by(Phone.id)
+    .limit(1)
+)
+_HOLDS_NAME = ~Phone.waiting | Phone.asked_team_id.is_not(None)
+
+
+def seated(lesson_id: int, token: str) -> Seated | None:
+    row = db.session.connection().execute(_SEATED, {"token": token, "lesson": lesson_id}).first()
+    if row is None:
+        return None
+    team = None if row.waiting else row.team_id
+    return Seated(row.id, row.pupil_id, team, row.waiting, row.asked_team_id, row.edition)
+
+
+def sharing(lesson: Lesson, token: str) -> list[Pupil]:
+    """Everyone that this device stands for."""
+    return register.on_device(lesson, token)
+
+
+def running_lesson(token: str) -> Lesson | None:
+    """The lesson in class that this device was last in, if it is still going."""
+    query = select(Lesson).join(Phone, Phone.lesson_id == Lesson.id).where(Phone.token == token)
+    lesson = db.session.scalar(query.where(Lesson.pupil_id.is_(None)).order_by(Phone.id.desc()).limit(1))
+    return lesson if lesson and lesson.stage != PODIUM else None
+
+
+def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Lesson | Assignment:
+    """A school shares one address. Its limit is wide, and spares signed QR codes and phones that have played."""
+    code = read_code(typed)
+    limits = {f"code:{token}": 10}
+    if not db.session.scalar(select(exists().where(Device.token == token))):
+        limits[f"codes:{address}"] = 300
+    with guarded({} if scanned else limits):
+        found = db.session.scalar(select(Lesson).where(Lesson.code == code))
+        if not (target := found or db.session.scalar(select(Assignment).where(Assignment.code == code))):
+            raise WrongGuess("No lesson has that code. Check it against the projector.")
+    return target
+
+
+def recognised(course_id: int, token: str) -> list[Device]:
+    query = select(Device).join(Pupil).where(Device.token == token, Pupil.course_id == course_id)
+    return list(db.session.scalars(query.order_by(Device.trusted.desc(), Pupil.id)))
+
+
+def unproven(lesson: Lesson) -> dict[int, Phone]:
+    """By pupil, the phones that picked a name but have not shown that it is theirs."""
+    query = select(Phone).join(Device, (Device.token == Phone.token) & (Device.pupil_id == Phone.pupil_id))
+    unproved = (~Device.trusted, Phone.asked_team_id.is_(None))
+    return {one.pupil_id: one for one in db.session.scalars(query.where(Phone.lesson_id == lesson.id, *unproved))}
+
+
+def free_names(lesson: Lesson) -> list[Pupil]:
+    claimed = select(Phone.pupil_id).where(Phone.lesson_id == lesson.id, _HOLDS_NAME)
+    offered = select(Pupil).where(Pupil.course_id == lesson.course_id, Pupil.status.in_((LISTED, JOINED)))
+    return list(db.session.scalars(offered.where(Pupil.id.not_in(claimed)).order_by(Pupil.name_key, Pupil.id)))
+
+
+@transaction()
+def join(
+    lesson: Lesson,
+    token: str,
+    name: str = "",
+    pupil_id: int | None = None,
+    sharing: bool = False,
+    *,
+    returning: bool = False,
+) -> None:
+    """A name that nobody has claimed in this lesson is free to pick. A claimed one waits for proof.
+
+    A pupil who is `returning` says that they have a name here already, so none is made for them.
+    """
+    lock(lesson)
+    mine = seated(lesson.id, token)
+    if mine and not sharing:
+        return
+    pupil = _meant(lesson, name, pupil_id)
+    if returning and pupil is None:
+        raise Refusal("Nobody here has that name. Type it as it stood on your phone.")
+    presence = db.session.get(Presence, (lesson.id, pupil.id)) if pupil else None
+    _check_door(lesson, is_present=presence is not None)
+    is_new = pupil is None
+    pupil = pupil or _enrol(lesson, token, name)
+    device = devices.remember(token, pupil, trusted=is_new and not sharing)
+    if mine:
+        _share(lesson, token, mine, pupil, presence)
+    else:
+        _enter(lesson, device, pupil, presence)
+
+
+def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
+    """Of namesakes, the first whose name is still free."""
+    ours = select(Pupil).where(Pupil.course_id == lesson.course_id, Pupil.status != ANONYMISED)
+    if pupil_id:
+        return db.session.scalar(ours.where(Pupil.id == pupil_id))
+    claimed = exists().where(Phone.lesson_id == lesson.id, Phone.pupil_id == Pupil.id, _HOLDS_NAME)
+    return db.session.scalar(ours.where(Pupil.name_key == pupil_key(name)).order_by(claimed, Pupil.id).limit(1))
+
+
+def _check_door(lesson: Lesson, is_present: bool) -> None:
+    if (db.session.scalar(select(func.count()).where(Phone.lesson_id == lesson.id)) or 0) >= MOST_PHONES:
+        raise Refusal("A lesson can have at most 5,000 phones.")
+    if lesson.stage == PODIUM and not is_present:
+        raise Refusal("This lesson has ended.")
+    if lesson.locked and not is_present:
+        raise Refusal("The room is locked. Ask your teacher to open it.")
+
+
+def _enrol(lesson: Lesson, token: str, name: str) -> Pupil:
+    if lesson.course.roster_only:
+        raise Refusal("That name is not on the class list. Pick yours from the list, or ask your teacher.")
+    visit = devices.visit(lesson.id, token)
+    if visit.names_made >= MOST_NAMES:
+        raise Refusal("This phone has made too many names. Pick yours from the list, or ask your teacher to add it.")
+    visit.names_made += 1
+    if lesson.made_names:
+        name = made_name(set(db.session.scalars(select(Pupil.name_key).where(Pupil.course_id == lesson.course_id))))
+    return roster.new_pupil(lesson.course_id, tidy(name), status=JOINED)
+
+
+def _is_claimed(lesson: Lesson, pupil: Pupil) -> bool:
+    holder = exists().where(Phone.lesson_id == lesson.id, Phone.pupil_id == pupil.id, _HOLDS_NAME)
+    return bool(db.session.scalar(select(holder)))
+
+
+def _share(lesson: Lesson, token: str, owner: Seated, guest: Pupil, presence: Presence | None) -> None:
+    if owner.waiting or len(register.on_device(lesson, token)) >= TABLEFUL:
+        raise Refusal("At most %(count)s pupils can share a device.", count=TABLEFUL)
+    if _is_claimed(lesson, guest):
+        raise Refusal("%(name)s is already in this lesson.", name=guest.name)
+    if presence and presence.team_id not in (None, owner.team) and register.play_has_begun(lesson):
+        raise Refusal("%(name)s is in another team. Only your teacher can move them now.", name=guest.name)
+    db.session.add(Phone(lesson_id=lesson.id, token=token, pupil_id=guest.id, waiting=False, ticked=not presence))
+    teams.place(lesson, guest, owner.team)
+
+
+def _enter(lesson: Lesson, device: Device, pupil: Pupil, presence: Presence | None) -> None:
+    waits_for_name = not device.trusted and (lesson.locked or _is_claimed(lesson, pupil))
+    is_own_seat = device.trusted and presence is not None and presence.team_id is not None
+    phone = Phone(
+        lesson_id=lesson.id, token=device.token, pupil_id=pupil.id, waiting=waits_for_name, ticked=not presence
+    )
+    presence = presence or Presence(lesson_id=lesson.id, pupil_id=pupil.id)
+    db.session.add_all([phone, presence])
+    visit = devices.visit(lesson.id, device.token)
+    visit.farewell = ""
+    team_id = None
+    if not waits_for_name and not is_own_seat:
+        team_id = presence.team_id or _team_left(lesson, visit) or teams.team_for(lesson, pupil)
+        if team_id and _must_ask(lesson, visit, pupil, team_id):
+            phone.waiting = True
+            phone.asked_team_id = team_id
+        elif team_id:
+            presence.team_id = team_id
+            visit.left_team_id = None
+    announce(Notice(lesson.id, "team", team_id or presence.team_id))
+
+
+def _team_left(lesson: Lesson, visit: Visit) -> int | None:
+    """Once play has begun, a phone that changes its name goes back to the same team."""
+    seat = db.session.get(Seat, (lesson.id, visit.left_team_id)) if visit.left_team_id else None
+    return seat.team_id if seat and not seat.team.pupil_id else None
+
+
+def _must_ask(lesson: Lesson, visit: Visit, pupil: Pupil, team_id: int) -> bool:
+    """Whether entering this team would change sides, or open an answer that is not this phone's."""
+    if not register.play_has_begun(lesson) or visit.left_team_id == team_id:
+        return False
+    teammates = exists().where(
+        Presence.lesson_id == lesson.id, Presence.team_id == team_id, Presence.pupil_id != pupil.id
+    )
+    answered = exists().where(*teams.open_drafts(lesson), Draft.seat == team_id)
+    is_in_use = bool(db.session.scalar(select(teammates | answered)))
+    return is_in_use and (visit.left_team_id is not None or answers_are_open(lesson))
+
+
+@transaction()
+def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
+    """Join this team, or with none given, form a new one. Once seated, only the teacher moves a pupil."""
+    lock(lesson)
+    mine = found(seated(lesson.id, token))
+    if mine.team is not None or mine.waiting:
+        return
+    phone = db.session.get_one(Phone, mine.phone)
+    visit = devices.visit(lesson.id, token)
+    team_id = teams.seat_of(lesson, team_id).team_id if team_id else teams.add(lesson, unplayed=True).id
+    if _must_ask(lesson, visit, phone.pupil, team_id):
+        phone.waiting = True
+        phone.asked_team_id = team_id
+        announce(Notice(lesson.id, "team", team_id))
+    else:
+        teams.place(lesson, phone.pupil, team_id)
+        visit.left_team_id = None
+
+
+@transaction()
+def withdraw(lesson: Lesson, token: str) -> None:
+    """Stop asking to enter a team. A name that is in that team already has to be given up too."""
+    lock(lesson)
+    mine = found(seated(lesson.id, token))
+    if mine.asked_team and register.places(lesson).get(mine.pupil):
+        leave(lesson, token)
+    elif mine.asked_team:
+        phone = db.session.get_one(Phone, mine.phone)
+        phone.waiting = False
+        phone.asked_team_id = None
+        announce(Notice(lesson.id, "seating"))
+
+
+@transaction()
+def leave(lesson: Lesson, token: str) -> None:
+    """Give up a name that was picked by mistake, with those of all who share the device."""
+    lock(lesson)
+    mine = seated(lesson.id, token)
+    if mine and mine.team and register.play_has_begun(lesson):
+        devices.visit(lesson.id, token).left_team_id = mine.team
+    for pupil in reversed(register.on_device(lesson, token)):
+        register.give_up(lesson, pupil, token)
+
+
+@transaction()
+def decide(lesson: Lesson, phone_id: int, admit: bool) -> None:
+    """The teacher's tap: on a phone that asks to enter a team, or on one that says who it is."""
+    lock(lesson)
+    phone = found(db.session.scalar(select(Phone).filter_by(id=phone_id, lesson_id=lesson.id)))
+    if phone.asked_team_id and admit:
+        latecomers.let_in(lesson, Phone.id == phone.id)
+    elif phone.asked_team_id:
+        withdraw(lesson, phone.token)
+    elif admit:
+        _replace_others(lesson, phone)
+        trust(phone.pupil, phone.token)
+    else:
+        token = phone.token
+        leave(lesson, token)
+        devices.visit(lesson.id, token).farewell = "turned away"
+    announce(Notice(lesson.id, "seating"))
+
+
+def _replace_others(lesson: Lesson, phone: Phone) -> None:
+    """Whoever made a name is trusted with it, and may have typed a classmate's. So its old devices go too."""
+    rivals = (Phone.lesson_id == lesson.id, Phone.pupil_id == phone.pupil_id, Phone.token != phone.token)
+    in_the_room = db.session.scalars(select(Phone.token).where(*rivals)).all()
+    others = Device.token.in_(in_the_room) if phone.pupil.status == LISTED else Device.token != phone.token
+    devices.disown(phone.pupil, others)
+    devices.unseat("replaced", *rivals)
+
+
+def prove(pupil: Pupil, token: str, typed: str) -> None:
+    """The personal code makes this device the pupil's own."""
+    with guarded({f"personal:{token}": 5, f"pupil:{pupil.id}": 20}):
+        if not secrets.compare_digest(read_code(typed), pupil.code):
+            raise WrongGuess("That is not the personal code of %(name)s.", name=pupil.name)
+    trust(pupil, token)
+
+
+def read_slip(token: str, address: str, name: str, typed: str) -> Pupil:
+    """The pupil of any course who has this name and this personal code."""
+    with guarded({f"personal:{token}": 5, f"slips:{address}": 300}):
+        query = select(Pupil).where(Pupil.name_key.in_(_keys(name)), Pupil.code == read_code(typed))
+        if not (pupil := db.session.scalar(query)):
+            raise WrongGuess("That name and personal code do not match. Type both as they stand on your slip.")
+    trust(pupil, token)
+    return pupil
+
+
+def identify(course: Course, token: str, name: str, typed: str, *, may_be_new: bool = True) -> Pupil:
+    """Outside a lesson nobody vouches for a name, so a known one takes its personal code."""
+    name = tidy(name)
+    namesakes = [pupil for pupil in roster.pupils_of(course.id) if pupil.name_key in _keys(name)]
+    if namesakes:
+        pupil = next((one for one in namesakes if one.code == read_code(typed)), namesakes[0])
+        prove(pupil, token, typed)
+        return pupil
+    if course.roster_only or typed.strip() or not may_be_new:
+        raise Refusal("That name is not on the class list. Type it as your teacher wrote it.")
+    with transaction():
+        if len(recognised(course.id, token)) >= MOST_NAMES:
+            raise Refusal("This phone has made too many names. Ask your teacher to add yours.")
+        pupil = roster.new_pupil(course.id, name, status=JOINED)
+        trust(pupil, token)
+    return pupil
+
+
+def _keys(typed: str) -> set[str]:
+    """A slip numbers namesakes, and a pupil may type that number too."""
+    name = tidy(typed)
+    return {pupil_key(name), pupil_key(re.sub(r"\(\d+\)$", "", name))}
+
+
+@transaction()
+def trust(pupil: Pupil, token: str) -> None:
+    devices.remember(token, pupil, trusted=True)
+    doubted = select(Phone).filter_by(token=token, pupil_id=pupil.id, waiting=True, asked_team_id=None)
+    for phone in db.session.scalars(doubted):
+        phone.waiting = False
+        announce(Notice(phone.lesson_id, "seating"))
+
+
+def trusted(token: str) -> list[tuple[Pupil, Course]]:
+    """The pupils whose past results this device may see."""
+    query = select(Pupil, Course).join(Course).join(Device).where(Device.token == token, Device.trusted, ~Course.casual)
+    return [(pupil, course) for pupil, course in db.session.execute(query.order_by(Pupil.id.desc()))]

@@ -1,0 +1,30 @@
+"""What the teacher is asked before a change to the teams costs answers or points."""
+
+from sqlalchemy import func, select
+
+from anno.models import Lesson, db
+from anno.rules.game import CLASS
+from anno.rules.messages import Message
+from anno.services.game import points
+from anno.services.people import teams
+from anno.services.transactions import Unconfirmed
+
+
+def ask_before_new_teams(lesson: Lesson) -> None:
+    answers = db.session.scalar(select(func.count()).where(*teams.open_drafts(lesson)))
+    scored = points.in_lesson(lesson.id).keys() - {CLASS}
+    breaks_game = teams.game_needs(lesson, {seat.team_id for seat in teams.seats_of(lesson)})
+    if not (answers or scored or breaks_game):
+        return
+    scores = Message(
+        "Pupils keep the points that they have earned. On the projector, points stay with the old teams, "
+        "and a new team starts at 0."
+    )
+    raise Unconfirmed(
+        "%(answers)s %(game)s %(scores)s Make new teams?",
+        answers=Message("Answers begun in this round, which will be lost: %(count)s.", count=answers)
+        if answers
+        else "",
+        game=Message("The game on the table may end.") if breaks_game else "",
+        scores=scores if scored else "",
+    )

@@ -1,0 +1,194 @@
+"""A course's pupils: adding, renaming, merging and forgetting them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from flask_babel import gettext
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
+
+from anno.models import Course, Device, Lesson, Member, Phone, Presence, Pupil, Seat, Team, db
+from anno.models.courses import ANONYMISED, JOINED, LISTED, SENT_OUT
+from anno.models.lessons import PLAN, PODIUM
+from anno.rules.messages import Refusal
+from anno.services.access import lock
+from anno.services.game import play
+from anno.services.names import new_code, pupil_key, tidy
+from anno.services.people import devices, merging, teams
+from anno.services.people.devices import PERSONAL_CODE_LENGTH
+from anno.services.transactions import Notice, announce, transaction
+
+
+def pupils_of(course_id: int) -> list[Pupil]:
+    query = select(Pupil).where(Pupil.course_id == course_id)
+    return list(db.session.scalars(query.order_by(Pupil.name_key, Pupil.id)))
+
+
+def named(pupils: Iterable[Pupil]) -> list[Pupil]:
+    """Those who can be chosen from a list: not the anonymised."""
+    return [pupil for pupil in pupils if pupil.status != ANONYMISED]
+
+
+def labels(pupils: Sequence[Pupil]) -> dict[int, str]:
+    """Each pupil's name, by id. Namesakes are numbered in the order in which they were added."""
+    namesakes = defaultdict(list)
+    for pupil in sorted(pupils, key=lambda pupil: pupil.id):
+        namesakes[pupil.name_key].append(pupil)
+    return {
+        pupil.id: f"{pupil.name} ({number})" if len(alike) > 1 else pupil.name
+        for alike in namesakes.values()
+        for number, pupil in enumerate(alike, 1)
+    }
+
+
+def strays(course_id: int) -> list[Pupil]:
+    """Names that a phone made, under which nobody has played, and which are in no lesson that is still going."""
+    going = select(Lesson.id).where(Lesson.course_id == course_id, Lesson.stage != PODIUM)
+    in_the_room = exists().where(Presence.pupil_id == Pupil.id, Presence.lesson_id.in_(going))
+    return list(db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, *_unplayed(), ~in_the_room)))
+
+
+def new_pupil(course_id: int, name: str, school_id: str = "", status: str = LISTED) -> Pupil:
+    pupil = Pupil(course_id=course_id, name=name, name_key=pupil_key(name), school_id=school_id, status=status)
+    pupil.code = new_code(PERSONAL_CODE_LENGTH)
+    db.session.add(pupil)
+    db.session.flush()
+    return pupil
+
+
+@transaction()
+def enrol(course: Course, entries: Iterable[tuple[str, str]]) -> int:
+    """Add those who are not on the list yet, and say how many that was. Namesakes in one list stay two pupils."""
+    by_id: dict[str, list[Pupil]] = defaultdict(list)
+    by_name: dict[str, list[Pupil]] = defaultdict(list)
+    for pupil in pupils_of(course.id):
+        by_id[pupil.school_id].append(pupil)
+        by_name[pupil.name_key].append(pupil)
+    matched: set[Pupil] = set()
+    new = []
+    for written, school_id in entries:
+        name = tidy(written)
+        same_id = by_id[school_id] if school_id else []
+        same_name = [pupil for pupil in by_name[pupil_key(name)] if not (school_id and pupil.school_id)]
+        if known := next((pupil for pupil in same_id + same_name if pupil not in matched), None):
+            known.school_id = known.school_id or school_id
+            known.status = LISTED
+            matched.add(known)
+        else:
+            code = new_code(PERSONAL_CODE_LENGTH)
+            new.append(Pupil(course_id=course.id, name=name, name_key=pupil_key(name), school_id=school_id, code=code))
+    db.session.add_all(new)
+    return len(new)
+
+
+@transaction()
+def rename(pupil: Pupil, name: str, school_id: str | None = None) -> None:
+    name = tidy(name)
+    taken = exists().where(Pupil.course_id == pupil.course_id, Pupil.name_key == pupil_key(name))
+    if pupil_key(name) != pupil.name_key and db.session.scalar(select(taken)):
+        raise Refusal("Another pupil has that name. Add an initial, or merge the two under Pupils.")
+    if school_id is not None:
+        pupil.school_id = tidy(school_id) if school_id.strip() else ""
+    if name != pupil.name:
+        pupil.status = LISTED
+    _set_name(pupil, name)
+    _tell_lessons(pupil.course_id)
+
+
+@transaction()
+def renew_code(pupil: Pupil) -> None:
+    """Devices that had the old code must give the new one."""
+    pupil.code = new_code(PERSONAL_CODE_LENGTH)
+    db.session.execute(update(Device).where(Device.pupil_id == pupil.id).values(trusted=False))
+    devices.close_homework(pupil)
+
+
+@transaction()
+def merge(duplicate: Pupil, pupil: Pupil) -> None:
+    """The pupil takes over all that the duplicate did. Where both were in one round, the better score stands."""
+    if duplicate.id == pupil.id:
+        raise Refusal("Choose two different pupils.")
+    _lock_lessons(pupil.course_id)
+    merging.take_over(duplicate, pupil)
+    pupil.school_id = pupil.school_id or duplicate.school_id
+    _set_name(pupil, pupil.name)
+    db.session.execute(delete(Pupil).where(Pupil.id == duplicate.id))
+    _tell_lessons(pupil.course_id)
+
+
+@transaction()
+def anonymise(pupil: Pupil) -> None:
+    """The scores stay, under a name that leads to nobody."""
+    _anonymise(pupil)
+    _tell_lessons(pupil.course_id)
+
+
+def remove(pupil: Pupil) -> None:
+    """With their attendance, their work alone and their team of one. Other teams keep their scores."""
+    remove_several(pupil.course_id, [pupil.id])
+
+
+@transaction()
+def remove_several(course_id: int, pupil_ids: Collection[int]) -> None:
+    for pupil in db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, Pupil.id.in_(pupil_ids))).all():
+        _anonymise(pupil)  # A team of one that others played in, on a shared tablet, stays under the new name.
+        _delete(pupil)
+    _tell_lessons(course_id)
+
+
+def forget_if_unplayed(pupil: Pupil) -> bool:
+    """A name that a phone made and gave up leaves no trace, unless it has been in some lesson."""
+    was_there = exists().where(Presence.pupil_id == Pupil.id)
+    has_a_seat = exists().where(Team.pupil_id == Pupil.id, Seat.team_id == Team.id)
+    if not db.session.scalar(select(Pupil.id).where(Pupil.id == pupil.id, *_unplayed(), ~was_there, ~has_a_seat)):
+        return False
+    _delete(pupil)
+    return True
+
+
+def _unplayed() -> tuple[ColumnElement[bool], ...]:
+    return (
+        Pupil.status.in_((JOINED, SENT_OUT)),
+        ~exists().where(Member.pupil_id == Pupil.id),
+        ~exists().where(Member.team_id == Team.id, Team.pupil_id == Pupil.id),
+        ~exists().where(Lesson.pupil_id == Pupil.id),
+    )
+
+
+def _set_name(pupil: Pupil, name: str) -> None:
+    pupil.name = name
+    pupil.name_key = pupil_key(name)
+    db.session.execute(update(Team).where(Team.pupil_id == pupil.id).values(name=name))
+    theirs = select(Phone.token).where(Phone.pupil_id == pupil.id).correlate(None)
+    devices.reload_pages(Phone.token.in_(theirs))
+
+
+def _anonymise(pupil: Pupil) -> None:
+    devices.unseat("removed", Phone.pupil_id == pupil.id)
+    db.session.execute(delete(Device).where(Device.pupil_id == pupil.id))
+    pupil.code = new_code(PERSONAL_CODE_LENGTH)
+    pupil.school_id = ""
+    pupil.status = ANONYMISED
+    _set_name(pupil, gettext("Pupil %(code)s", code=new_code(4)))
+
+
+def _delete(pupil: Pupil) -> None:
+    guests = exists().where(Member.team_id == func.coalesce(Team.merged_into, Team.id), Member.pupil_id != pupil.id)
+    db.session.execute(delete(Team).where(Team.pupil_id == pupil.id, ~guests))
+    db.session.execute(delete(Pupil).where(Pupil.id == pupil.id))
+
+
+def _lock_lessons(course_id: int) -> Sequence[Lesson]:
+    """Those in class that are still going."""
+    going = select(Lesson).where(Lesson.course_id == course_id, Lesson.stage.not_in((PLAN, PODIUM)))
+    lessons = db.session.scalars(going.where(Lesson.pupil_id.is_(None)).order_by(Lesson.id)).all()
+    for lesson in lessons:
+        lock(lesson)
+    return lessons
+
+
+def _tell_lessons(course_id: int) -> None:
+    for lesson in _lock_lessons(course_id):
+        for seat in teams.seats_of(lesson):
+            teams.drop_if_deserted(lesson, seat.team_id)
+        play.settle(lesson)
+        announce(Notice(lesson.id, "seating"))

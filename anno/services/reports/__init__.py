@@ -1,0 +1,1 @@
+"""What a teacher or a pupil reads afterwards. Nothing here changes anything."""

@@ -1,0 +1,81 @@
+"""A course's standings and answers as the rows of a spreadsheet, in the teacher's language."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from flask_babel import get_locale, gettext
+from sqlalchemy import select
+
+from anno.formats.writing.spreadsheets import Cell
+from anno.models import Course, Lesson, Member, Pupil, Result, Round, Team, db
+from anno.models.rounds import DONE
+from anno.rules import parse_date
+from anno.rules.modes import MODES
+from anno.rules.spelling import spell_date
+from anno.services.people import roster
+from anno.services.reports import standings
+from anno.services.reports.standings import Measure
+
+
+def measure_name(measure: Measure) -> str:
+    names = {
+        "total": gettext("Total"),
+        "average": gettext("Average"),
+        "best": gettext("Best %(count)s", count=measure.best),
+    }
+    return str(names[measure.how]) + (" (%)" if measure.percent else "")
+
+
+def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
+    """One row a pupil, with a blank for an absence. Work done alone has its own columns, after the team results."""
+    table = standings.of(course, measure)
+    alone = {line.who.id: line.cells for line in table.alone}
+    labels = roster.labels([line.who for line in table.pupils])
+    with_ids = any(line.who.school_id for line in table.pupils)
+    yield [
+        gettext("Place"),
+        gettext("Name"),
+        *([gettext("School ID")] if with_ids else []),
+        *(f"{lesson.title} ({lesson.day})" for lesson in table.lessons),
+        measure_name(measure),
+        *(gettext("Alone: %(title)s", title=one.title) for one in table.assignments if alone),
+    ]
+    for line in table.pupils:
+        school_id = [line.who.school_id] if with_ids else []
+        name = line.who.name if line.who.school_id else labels[line.who.id]
+        yield [line.place, name, *school_id, *line.cells, line.overall, *alone.get(line.who.id, ())]
+
+
+def answer_rows(course: Course, measure: Measure | None = None, language: str = "") -> Iterator[list[Cell]]:
+    """One row for each team and card, and one for each correction, within the measure's dates and mode."""
+    ours = (*standings.filtered(course, measure or Measure()), Round.status == DONE)
+    names = (
+        select(Member.round_id, Member.team_id, Pupil.name)
+        .join(Pupil)
+        .join(Round)
+        .join(Lesson, Lesson.id == Round.lesson_id)
+    )
+    members: dict[tuple[int, int | None], list[str]] = defaultdict(list)
+    for round_id, team_id, name in db.session.execute(names.where(*ours, ~Member.void).order_by(Pupil.name_key)):
+        members[round_id, team_id].append(name)
+    yield [
+        *(gettext("Day"), gettext("Lesson"), gettext("Played alone"), gettext("Round"), gettext("Mode")),
+        *(gettext("Team"), gettext("Pupils"), gettext("Card"), gettext("Date"), gettext("Place in the row")),
+        *(gettext("Guess"), gettext("Missed"), gettext("Points"), gettext("Most possible"), gettext("Correction")),
+    ]
+    about = (Lesson.day, Lesson.title, Lesson.pupil_id, Round.title, Round.mode, Round.scored, Team.name)
+    query = (
+        select(Result, *about).select_from(Result).join(Round).join(Lesson).outerjoin(Team, Team.id == Result.team_id)
+    )
+    query = query.where(*ours, ~Result.void).order_by(Lesson.day, Lesson.id, Round.position, Result.team_id, Result.id)
+    language = language or get_locale().language
+    modes = {name: gettext(mode.title.template) for name, mode in MODES.items()}
+    for result, day, lesson, alone, round, mode, scored, team in db.session.execute(query):
+        yield [
+            *(str(day), lesson, int(bool(alone)), round, modes[mode], team or gettext("The class")),
+            ", ".join(members[result.round_id, result.team_id]),
+            *(result.title, result.date and spell_date(parse_date(result.date), language), result.place, result.guess),
+            None if result.missed is None else int(result.missed),
+            *((result.points, result.most) if scored else (None, None)),
+            result.reason,
+        ]

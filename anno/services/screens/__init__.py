@@ -1,0 +1,1 @@
+"""What a live screen is drawn from, and who may see it."""

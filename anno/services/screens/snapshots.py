@@ -1,0 +1,232 @@
+"""One load of a lesson's state, from which every one of its screens is drawn."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sqlalchemy import Executable, Integer, bindparam, select
+
+from anno.models import (
+    Course,
+    CourseShare,
+    Draft,
+    Hint,
+    Lesson,
+    Phone,
+    Presence,
+    Pupil,
+    Round,
+    Seat,
+    Teacher,
+    Team,
+    db,
+)
+from anno.models.lessons import ROUND
+from anno.models.rounds import DONE
+from anno.rules.answers import Answer
+from anno.rules.game import Game, Room
+from anno.rules.terms import Terms
+from anno.services.game import plans, points
+from anno.services.game.rounds import game_of, is_idle, on_table, terms_of
+from anno.services.game.serializing import load_answer
+from anno.services.people.teams import last_lesson
+
+# Building a statement takes longer than running it, and these run at every press.
+_LESSON, _ROUND = bindparam("lesson", type_=Integer), bindparam("round", type_=Integer)
+_LOAD = (
+    select(Lesson, Round)
+    .outerjoin(Round, (Round.id == Lesson.round_id) & (Lesson.stage == ROUND))
+    .where(Lesson.id == _LESSON)
+)
+_TEAMS = select(Team.id, Team.name, Team.look, Seat.away).join(Seat).where(Seat.lesson_id == _LESSON).order_by(Team.id)
+_DRAFTS = (
+    select(Draft.seat, Draft.answer, Draft.version, Draft.done, Pupil.name)
+    .outerjoin(Pupil, Pupil.id == Draft.pupil_id)
+    .where(Draft.round_id == _ROUND, Draft.slot == bindparam("slot"))
+)
+_HINTS = select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id)
+_ADMITTED = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
+_PEOPLE = select(Pupil.name, Presence.team_id).join(Presence).where(Presence.lesson_id == _LESSON).order_by(Pupil.id)
+_MEMBERS = (
+    select(Presence.team_id, Pupil.name)
+    .join(Pupil)
+    .where(Presence.lesson_id == _LESSON, Presence.team_id.in_(bindparam("seats")))
+    .order_by(Pupil.id)
+)
+_WITH_PHONES = (
+    select(Presence.team_id).where(Presence.lesson_id == _LESSON, Presence.pupil_id.in_(_ADMITTED)).distinct()
+)
+_WAITING = select(Phone).where(Phone.lesson_id == _LESSON, Phone.waiting).order_by(Phone.id)
+_EDITIONS = select(Phone.id, Phone.edition).where(Phone.lesson_id == _LESSON, Phone.edition > 0)
+_SEATS = (
+    select(Phone.id, Presence.team_id, Phone.waiting, Phone.asked_team_id)
+    .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
+    .where(Phone.lesson_id == _LESSON, Phone.id.in_(bindparam("phones")))
+)
+
+
+class Badge(NamedTuple):
+    seat: int
+    name: str
+    look: int
+    away: bool = False
+
+
+class Saved(NamedTuple):
+    answer: Answer
+    version: int
+    done: bool
+    by: str | None  # The pupil who moved last.
+
+
+class Person(NamedTuple):
+    name: str
+    seat: int | None
+
+
+@dataclass
+class Scene:
+    """Each part is read when a screen first needs it, inside one read transaction."""
+
+    lesson: Lesson
+    round: Round | None = field(init=False)
+    game: Game | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.round = on_table(self.lesson)
+        self.game = game_of(self.round).as_seen if self.round else None
+
+    @cached_property
+    def teams(self) -> dict[int, Badge]:
+        return {row[0]: Badge(*row) for row in self._rows(_TEAMS)}
+
+    def badge(self, seat: int) -> Badge:
+        """Also of a team that has left, since the round may still name it."""
+        if seat in self.teams:
+            return self.teams[seat]
+        team = db.session.get(Team, seat)
+        return Badge(seat, team.name, team.look) if team else Badge(seat, "–", 0)
+
+    @cached_property
+    def drafts(self) -> dict[int, Saved]:
+        if not (self.round and self.game and self.game.slot):
+            return {}
+        rows = self._rows(_DRAFTS, slot=self.game.slot)
+        return {seat: Saved(load_answer(answer), version, done, by) for seat, answer, version, done, by in rows}
+
+    @cached_property
+    def room(self) -> Room:
+        assigned = self.round.assigned if self.round else []
+        idle = frozenset(seat for seat, team in self.teams.items() if is_idle(seat, team.away, assigned))
+        return Room(tuple(self.teams), idle, {seat: saved.answer for seat, saved in self.drafts.items()})
+
+    @cached_property
+    def asked(self) -> list[int]:
+        """The teams that have something to answer."""
+        return [seat for seat in self.room.playing if self.game and self.game.question(seat)]
+
+    @cached_property
+    def hints(self) -> dict[int | None, tuple[str, ...]]:
+        hints: dict[int | None, tuple[str, ...]] = {}
+        if self.round:
+            for seat, text in self._rows(_HINTS):
+                hints[seat] = (*hints.get(seat, ()), text)
+        return hints
+
+    @cached_property
+    def earned(self) -> dict[int, points.Earned]:
+        return points.in_lesson(self.lesson.id)
+
+    @cached_property
+    def totals(self) -> dict[int, int]:
+        return {seat: earned.points for seat, earned in self.earned.items()}
+
+    @cached_property
+    def gains(self) -> dict[int, int]:
+        last_round = points.in_round(self.lesson.round_id) if self.lesson.round_id else {}
+        return {seat: earned.points for seat, earned in last_round.items()}
+
+    @cached_property
+    def most(self) -> dict[int, int]:
+        return {seat: earned.most or 0 for seat, earned in self.earned.items()}
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        return points.ranking(self.earned, self.teams)
+
+    @cached_property
+    def people(self) -> list[Person]:
+        return [Person(*row) for row in self._rows(_PEOPLE)]
+
+    @cached_property
+    def members(self) -> dict[int | None, list[str]]:
+        members = defaultdict(list)
+        for person in self.people:
+            members[person.seat].append(person.name)
+        return members
+
+    def members_of(self, seats: Collection[int]) -> dict[int | None, list[str]]:
+        """So that a pupil who joins a hall does not wait for the whole register."""
+        members = defaultdict(list)
+        for seat, name in self._rows(_MEMBERS, seats=list(seats)):
+            members[seat].append(name)
+        return members
+
+    @cached_property
+    def phoneless(self) -> list[int]:
+        """Of the teams that are asked."""
+        with_phones = {seat for (seat,) in self._rows(_WITH_PHONES)}
+        return [seat for seat in self.asked if seat not in with_phones]
+
+    @cached_property
+    def waiting(self) -> list[Phone]:
+        return list(db.session.scalars(_WAITING, {"lesson": self.lesson.id}))
+
+    @cached_property
+    def upcoming(self) -> Round | None:
+        return plans.upcoming(self.lesson)
+
+    @cached_property
+    def terms(self) -> Terms | None:
+        """Of the round on the table, or else of the one that is up next."""
+        round = self.round or self.upcoming
+        return terms_of(self.lesson, round) if round else None
+
+    @property
+    def scored_ahead(self) -> bool:
+        """The round's points are stored, but its player has not yet seen the cards turn."""
+        return bool(self.round and self.game and self.round.status == DONE and not self.game.over)
+
+    @cached_property
+    def has_last(self) -> bool:
+        return last_lesson(self.lesson) is not None
+
+    def phone_seats(self, phones: Collection[int]) -> dict[int, tuple[int | None, bool]]:
+        """The team of each of these phones that is still in the room, and whether it still waits to be let in."""
+        rows = self._rows(_SEATS, phones=list(phones))
+        return {phone: (asked if waiting else team, waiting) for phone, team, waiting, asked in rows}
+
+    @cached_property
+    def phone_editions(self) -> dict[int, int]:
+        """Of those phones whose page has gone out of date at least once."""
+        return dict(self._rows(_EDITIONS))
+
+    def teacher_tokens(self) -> set[str]:
+        owner = select(Course.owner_id).where(Course.id == self.lesson.course_id)
+        shared = select(CourseShare.teacher_id).where(CourseShare.course_id == self.lesson.course_id)
+        return set(db.session.scalars(select(Teacher.token).where(Teacher.id.in_(owner) | Teacher.id.in_(shared))))
+
+    def _rows(self, query: Executable, **values: object) -> Sequence[Any]:
+        values |= {"lesson": self.lesson.id, "round": self.lesson.round_id}
+        return db.session.connection().execute(query, values).all()
+
+
+def load(lesson_id: int) -> Scene | None:
+    """On PostgreSQL too, all the scene's reads see one moment."""
+    db.session.rollback()
+    if db.engine.dialect.name == "postgresql":
+        db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    row = db.session.execute(_LOAD, {"lesson": lesson_id}).first()  # With its round, which on_table() then finds.
+    return Scene(row[0]) if row else None

@@ -1,0 +1,1 @@
+"""Preparing: courses, homework, rematches and decks."""

@@ -1,0 +1,222 @@
+"""Playing alone. Each attempt is a lesson with one seat, played through the same rules and screens."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from random import Random
+from typing import Any
+
+import msgspec
+from sqlalchemy import delete, exists, select
+
+from anno.models import Assignment, Course, Lesson, Phone, Presence, Pupil, Round, Teacher, db
+from anno.models.lessons import LOBBY, PODIUM
+from anno.models.rounds import DONE
+from anno.rules.game import FEWEST_CARDS, MOST_CARDS, Move
+from anno.rules.messages import Refusal
+from anno.rules.modes import MODES
+from anno.rules.table import Card, shuffle
+from anno.services.access import found, lock
+from anno.services.content import library
+from anno.services.game import lessons, plans, play
+from anno.services.game.points import Earned
+from anno.services.game.rounds import game_of, rounds_of, settings
+from anno.services.names import tidy
+from anno.services.people import register, roster, teams
+from anno.services.reports import standings
+from anno.services.transactions import Notice, announce, transaction
+
+ALONE = {"together": False, "timer": 0, "points": True}
+
+
+@dataclass(frozen=True)
+class Progress:
+    pupil: Pupil
+    attempts: list[Lesson]
+    earned: Earned | None
+    done: bool
+
+
+@dataclass(frozen=True)
+class Turnout:
+    assignment: Assignment
+    done: int
+    expected: int
+
+
+@dataclass(frozen=True)
+class Task:
+    """An assignment as one pupil stands with it."""
+
+    assignment: Assignment
+    started: bool
+    done: bool
+
+
+def of(course_id: int) -> Sequence[Assignment]:
+    return db.session.scalars(select(Assignment).filter_by(course_id=course_id).order_by(Assignment.id.desc())).all()
+
+
+def is_for(assignment: Assignment, pupil: Pupil) -> bool:
+    return pupil.course_id == assignment.course_id and pupil.id in (assignment.pupil_ids or [pupil.id])
+
+
+def offered_packs(teacher: Teacher) -> list[library.ShelvedPack]:
+    """An extension is listed by itself, with its own series. Its extra cards are for lessons."""
+    shelf = library.shelf(teacher.id)
+    packs = (replace(pack, series=tuple(series for series in pack.series if series.cards)) for pack in shelf)
+    return [pack for pack in packs if pack.series]
+
+
+@transaction()
+def set_series(
+    course: Course, teacher: Teacher, keys: list[str], mode: str, title: str, due: date | None, counts: str
+) -> Assignment:
+    if not keys:
+        raise Refusal("Tick at least one series.")
+    packs = offered_packs(teacher)
+    rounds = []
+    for key in dict.fromkeys(keys):
+        series = found(library.find_series(packs, key))
+        MODES[mode].check_size(MODES[mode].playable(series.cards))
+        source = plans.cards_source(series.cards) | {"titles": series.titles}
+        rounds.append({"mode": mode, "title": series.title, "source": source, "options": {}})
+    title = title.strip() or ", ".join(str(one["title"]) for one in rounds)[:200]
+    return _assign(course, title, rounds, due=due, counts=counts)
+
+
+@transaction()
+def for_absentees(lesson: Lesson) -> Assignment:
+    """The cards that the class played. Asked for again, it is the same homework, with whoever else is now absent."""
+    lock(lesson)
+    present = register.attendance(lesson)
+    absent = [pupil.id for pupil in roster.named(roster.pupils_of(lesson.course_id)) if pupil.id not in present]
+    if earlier := db.session.scalar(select(Assignment).filter_by(course_id=lesson.course_id, missed_lesson=lesson.id)):
+        earlier.pupil_ids = sorted({*earlier.pupil_ids, *absent})
+        return earlier
+    rounds = _playable_alone(lesson)
+    if not absent or not rounds:
+        raise Refusal("Nobody was absent, or no round of this lesson can be played alone.")
+    return _assign(lesson.course, lesson.title, rounds, pupil_ids=absent, missed_lesson=lesson.id)
+
+
+def _playable_alone(lesson: Lesson) -> list[dict[str, Any]]:
+    """A game that needs rivals becomes the nearest one that does not."""
+    rounds: list[dict[str, Any]] = []
+    for round in rounds_of(lesson, DONE):
+        game = game_of(round)
+        alone = (mode for mode in (type(game), *MODES.values()) if mode.cooperative)
+        mode = next(mode for mode in alone if mode.guesses_years == game.guesses_years)
+        cards = [game.table.cards[card] for card in game.table.in_play]
+        lying = [card for one in rounds if mode.keeps_timeline and one["mode"] == mode.name for card in cards_of(one)]
+        if not game.takes_deck and len(mode.playable(cards, lying)) >= FEWEST_CARDS:
+            source = plans.cards_source(cards) | {"titles": round.source.get("titles", {})}
+            options = settings(lesson, round)
+            rounds.append({"mode": mode.name, "title": round.title, "source": source, "options": options})
+    return rounds
+
+
+@transaction()
+def change(assignment: Assignment, title: str, due: date | None, counts: str) -> None:
+    assignment.title, assignment.due, assignment.counts = tidy(title, 200), due, counts
+
+
+@transaction()
+def remove(assignment: Assignment) -> None:
+    for lesson_id in db.session.scalars(select(Lesson.id).where(Lesson.assignment_id == assignment.id)):
+        announce(Notice(lesson_id, "seating"))
+    db.session.execute(delete(Assignment).where(Assignment.id == assignment.id))
+
+
+@transaction()
+def attempt(assignment: Assignment, pupil: Pupil, token: str) -> Lesson:
+    """Go on with the attempt that was left unfinished, or start another."""
+    if not is_for(assignment, pupil):
+        raise Refusal("This homework was set for other pupils.")
+    play.check_deadline(assignment)
+    db.session.get(Pupil, pupil.id, with_for_update={"key_share": True}, populate_existing=True)
+    mine = select(Lesson).filter_by(assignment_id=assignment.id, pupil_id=pupil.id).where(Lesson.stage != PODIUM)
+    lesson = db.session.scalar(mine.order_by(Lesson.id).limit(1)) or _begin(assignment, pupil)
+    if not db.session.scalar(select(Phone).filter_by(lesson_id=lesson.id, token=token).limit(1)):
+        db.session.add(Phone(lesson_id=lesson.id, token=token, pupil_id=pupil.id))
+    return lesson
+
+
+def progress(assignment: Assignment) -> list[Progress]:
+    attempts = defaultdict(list)
+    for lesson in db.session.scalars(select(Lesson).filter_by(assignment_id=assignment.id).order_by(Lesson.id)):
+        attempts[lesson.pupil_id].append(lesson)
+    earned = standings.counted_attempts([assignment], ())
+    done = _finishers(assignment.course_id)[assignment.id]
+    pupils = _set_for(assignment, roster.pupils_of(assignment.course_id))
+    return [Progress(one, attempts[one.id], earned[one.id].get(assignment.id), one.id in done) for one in pupils]
+
+
+def turnouts(course_id: int) -> list[Turnout]:
+    pupils = roster.pupils_of(course_id)
+    finishers = _finishers(course_id)
+    found = []
+    for assignment in of(course_id):
+        expected = {pupil.id for pupil in _set_for(assignment, pupils)}
+        found.append(Turnout(assignment, len(expected & finishers[assignment.id]), len(expected)))
+    return found
+
+
+def tasks_of(pupil: Pupil) -> list[Task]:
+    finishers = _finishers(pupil.course_id)
+    started = set(db.session.scalars(select(Lesson.assignment_id).where(Lesson.pupil_id == pupil.id)))
+    theirs = (one for one in of(pupil.course_id) if is_for(one, pupil))
+    return [Task(one, one.id in started, pupil.id in finishers[one.id]) for one in theirs]
+
+
+def _set_for(assignment: Assignment, pupils: list[Pupil]) -> list[Pupil]:
+    return [pupil for pupil in roster.named(pupils) if is_for(assignment, pupil)]
+
+
+def _finishers(course_id: int) -> dict[int | None, set[int | None]]:
+    """By assignment, the pupils who have submitted every round of an attempt."""
+    unfinished = exists().where(Round.lesson_id == Lesson.id, Round.status != DONE)
+    attempts = select(Lesson.assignment_id, Lesson.pupil_id).where(Lesson.course_id == course_id, ~unfinished)
+    finishers = defaultdict(set)
+    for assignment, pupil in db.session.execute(attempts):
+        finishers[assignment].add(pupil)
+    return finishers
+
+
+def cards_of(round: dict[str, Any]) -> list[Card]:
+    """The copies that were made when the work was set."""
+    return msgspec.convert(round["source"]["cards"], list[Card])
+
+
+def on_paper(assignment: Assignment) -> list[tuple[dict[str, Any], tuple[Card, ...]]]:
+    """Each round with its cards, shuffled the same way every time, so that a key printed later still fits."""
+    random = Random(assignment.id)
+    rounds = []
+    for one in assignment.plan["rounds"]:
+        # Shuffled as they were set, since a shuffle looks at the dates, and a correction must not change the order.
+        copies = shuffle(MODES[one["mode"]].playable(cards_of(one))[:MOST_CARDS], random)
+        rounds.append((one, tuple(plans.named_cards(assignment.course, plans.cards_source(copies)))))
+    return rounds
+
+
+def _assign(course: Course, title: str, rounds: list[dict[str, Any]], **columns: Any) -> Assignment:
+    assignment = Assignment(
+        course=course, title=tidy(title, 200), code=lessons.free_code(), plan={"rounds": rounds}, **columns
+    )
+    db.session.add(assignment)
+    db.session.flush()
+    return assignment
+
+
+def _begin(assignment: Assignment, pupil: Pupil) -> Lesson:
+    lesson = Lesson(
+        course=assignment.course, title=assignment.title, assignment_id=assignment.id, pupil_id=pupil.id, stage=LOBBY
+    )
+    db.session.add(lesson)
+    db.session.flush()
+    for position, one in enumerate(assignment.plan["rounds"], 1):
+        db.session.add(Round(lesson_id=lesson.id, position=position, **(one | {"options": one["options"] | ALONE})))
+    db.session.add(Presence(lesson_id=lesson.id, pupil_id=pupil.id, team_id=teams.add(lesson, pupil).id))
+    play.move(lesson, lesson.revision, Move(play.NEXT))
+    return lesson

@@ -1,0 +1,58 @@
+"""Bringing back the cards that a class missed."""
+
+from datetime import date
+
+from flask_babel import gettext
+
+from anno.models import Course, Lesson, Round, db
+from anno.rules import gap
+from anno.rules.game import FEWEST_CARDS
+from anno.rules.messages import Refusal
+from anno.rules.table import Card
+from anno.services.game import lessons, plans
+from anno.services.game.rounds import game_of
+from anno.services.reports import insights
+from anno.services.reports.insights import Outing
+from anno.services.transactions import transaction
+
+SERIES, SIZE = 3, 6
+NEAR_MISS = 0.25  # What a card counts for that kept its points, but lay in a wrongly ordered pair.
+FADING_DAYS, FADED = 120, 1.25
+
+
+def need(times: list[Outing], today: date) -> float:
+    """More for every time that it was missed, for missing it badly, and for not having been seen lately."""
+    missed = sum(max(float(one.lost), one.missed * NEAR_MISS) / one.answers for one in times)
+    faded = 1 + (FADED - 1) * min((today - times[-1].day).days / FADING_DAYS, 1)
+    return missed * faded * (1 if times[-1].missed else 0.5)
+
+
+def series_for(course_id: int) -> list[list[Card]]:
+    """The neediest first. No two cards of a series share a year, so that there is one right order."""
+    cards, today = insights.by_card(insights.outings(course_id)), date.today()
+    needs = {key: need(times, today) for key, times in cards.items()}
+    course = db.session.get_one(Course, course_id)
+    built: list[list[Card]] = [[] for _ in range(SERIES)]
+    for key in sorted(cards, key=lambda key: -needs[key]):
+        # A card that nobody missed only makes up a series that would be too short to play.
+        short = [one for one in built if (len(one) < SIZE if needs[key] else 0 < len(one) < FEWEST_CARDS)]
+        if not short:
+            break
+        played = game_of(db.session.get_one(Round, cards[key][-1].round)).table.dealt
+        (card,) = plans.named_cards(course, plans.cards_source([next(card for card in played if card.key == key)]))
+        next((one for one in short if all(gap(card.back.date, other.back.date) for other in one)), []).append(card)
+    return [series for series in built if len(series) >= FEWEST_CARDS]
+
+
+@transaction()
+def add_to(lesson: Lesson) -> None:
+    if not (built := series_for(lesson.course_id)):
+        raise Refusal("There is nothing to play again: this class has not missed enough cards yet.")
+    for number, cards in enumerate(built, 1):
+        plans.add(lesson, plans.FIRST_MODE, gettext("Rematch %(number)s", number=number), plans.cards_source(cards))
+
+
+@transaction()
+def prepare(course: Course) -> Lesson:
+    add_to(lesson := lessons.create(course, gettext("Rematch")))
+    return lesson

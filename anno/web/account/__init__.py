@@ -1,0 +1,1 @@
+"""Signing in, a teacher's first screen, and their account."""

@@ -1,0 +1,85 @@
+"""The first run, invitations, signing in and out."""
+
+import secrets
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask_babel import gettext
+from flask_login import current_user, login_user, logout_user
+from werkzeug import Response
+from wtforms import BooleanField
+
+from anno.models import Teacher
+from anno.services.accounts import teachers
+from anno.services.names import digest
+from anno.services.transactions import Missing
+from anno.web.shared import browsers
+from anno.web.shared.errors import fail
+from anno.web.shared.forms import Form, beside, text
+from anno.web.shared.guards import SignedIn, me
+
+bp = Blueprint("accounts", __name__)
+
+_MOST_KNOWN = 20  # Teachers who share a classroom's computer.
+
+
+class Credentials(Form):
+    name = text()
+    password = text()
+    remember = BooleanField()
+
+
+def begin_sign_in(teacher: Teacher, remember: bool) -> None:
+    login_user(SignedIn(teacher, secrets.token_urlsafe(12)), remember=remember)
+    session.permanent = False  # A pupil's cookie lasts, but must not keep a teacher signed in on a shared computer.
+    known = list(dict.fromkeys([digest(teacher.token), *browsers.recall("known").split()]))
+    browsers.remember(known=" ".join(known[:_MOST_KNOWN]))
+
+
+def let_in(teacher: Teacher, remember: bool) -> Response:
+    _end_sign_in()  # Or nobody could end it any more.
+    begin_sign_in(teacher, remember)
+    wanted = request.args.get("next", "")
+    ours = wanted.startswith("/") and wanted.replace("/", "").isalnum() and "//" not in wanted
+    return redirect(request.script_root + wanted if ours else url_for("home.home"))
+
+
+def _end_sign_in() -> None:
+    if current_user.is_authenticated:
+        teacher = me()
+        this_one = current_user.sign_in
+        logout_user()  # First, so that this browser is signed out even if nothing can be stored.
+        teachers.sign_out(teacher, this_one)
+
+
+@bp.route("/welcome/<token>", methods=["GET", "POST"])
+def welcome(token: str) -> str | Response:
+    try:
+        if request.method == "GET":
+            teachers.invitation(token)
+            return render_template("account/welcome.html", first=teachers.needs_setup())
+        form = Credentials.checked()
+        teacher = teachers.accept(token, form.name.data, form.password.data)
+    except Missing:
+        reason = gettext("This invitation has been used, has expired or was taken back.")
+        if request.method == "POST":
+            return fail(404, reason)
+        return Response(render_template("account/spent.html", reason=reason), 404, mimetype="text/html")
+    return let_in(teacher, form.remember.data)
+
+
+@bp.route("/sign-in", methods=["GET", "POST"])
+def sign_in() -> str | Response:
+    if request.method == "GET":
+        return render_template("account/sign_in.html", first=teachers.needs_setup())
+    form = Credentials.checked()
+    address = request.remote_addr or ""
+    with beside("password"):
+        teacher = teachers.sign_in(form.name.data, form.password.data, address, browsers.recall("known"))
+    return let_in(teacher, form.remember.data)
+
+
+@bp.post("/sign-out")
+def sign_out() -> Response:
+    _end_sign_in()
+    session.permanent = "device" in session
+    return redirect(url_for(".sign_in"))

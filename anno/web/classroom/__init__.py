@@ -1,0 +1,1 @@
+"""A lesson in play: joining, the phones, the projector and the console."""

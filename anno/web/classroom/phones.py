@@ -1,0 +1,115 @@
+"""A pupil's phone during a lesson."""
+
+import time
+
+from flask import Blueprint, current_app, g, redirect, request, url_for
+from werkzeug import Response
+
+from anno.models import Lesson, Pupil, db
+from anno.rules.messages import Refusal
+from anno.services.access import found
+from anno.services.game import play
+from anno.services.people import joining
+from anno.services.people.joining import Seated
+from anno.services.screens.tickets import Ticket, role_of
+from anno.web.classroom import answers, screens
+from anno.web.classroom.joining import CodeForm, NameForm, ask_name
+from anno.web.shared.forms import Form, beside, number
+from anno.web.shared.guards import device
+
+bp = Blueprint("phones", __name__)
+
+
+class TeamForm(Form):
+    team = number(required=False)
+
+
+def seat_in(lesson_id: int) -> tuple[Lesson, Seated]:
+    seated = found(joining.seated(lesson_id, device()))
+    return db.session.get_one(Lesson, lesson_id), seated
+
+
+@bp.get("/play/<int:lesson_id>")
+def phone(lesson_id: int) -> str | Response:
+    if not joining.seated(lesson_id, device()):
+        return redirect(url_for("joining.code"))
+    lesson, seated = seat_in(lesson_id)
+    g.pupils = joining.sharing(lesson, device())
+    seat = seated.asked_team or seated.team
+    role = role_of(seat, seated.waiting)
+    return screens.page(
+        "classroom/screens/phone_page.html", lesson, role, seat, phone=seated.phone, edition=seated.edition
+    )
+
+
+@bp.get("/screen")
+def poll() -> Response:
+    """The same view as the stream's, for where a proxy holds streams back."""
+    ticket = Ticket.read(request.args.get("ticket", ""), current_app.config["SECRET_KEY"])
+    drawn = screens.draw(ticket.lesson, [ticket.audience], [ticket]) if ticket else None
+    if not ticket or not drawn or drawn.revoked:
+        return Response(status=410)
+    return Response(drawn.views[ticket.audience], headers={"X-Clock": f"{time.time():.2f}"}, mimetype="text/html")
+
+
+@bp.post("/play/<int:lesson_id>/draft")
+def draft(lesson_id: int) -> tuple[Response, int]:
+    seated, sent = found(joining.seated(lesson_id, device())), answers.sent_draft()
+    if sent.seat != seated.team:
+        raise Refusal("You have been moved to another team, so that last change does not count.")
+    return answers.save(lesson_id, sent, seated.pupil)
+
+
+@bp.post("/play/<int:lesson_id>/move")
+def move(lesson_id: int) -> Response:
+    (lesson, seated), form = seat_in(lesson_id), answers.MoveForm.checked()
+    seat = found(seated.team)
+    if lesson.pupil_id:
+        play.step_alone(lesson, form.revision.data, form.kind.data, ask_first=not form.confirmed.data)
+    else:
+        play.move(lesson, form.revision.data, form.move(seat))
+    return Response(status=204)
+
+
+@bp.post("/play/<int:lesson_id>/team")
+def team(lesson_id: int) -> Response:
+    joining.choose_team(seat_in(lesson_id)[0], device(), TeamForm.checked().team.data)
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
+@bp.post("/play/<int:lesson_id>/team/cancel")
+def _stop_asking(lesson_id: int) -> Response:
+    lesson, _ = seat_in(lesson_id)
+    joining.withdraw(lesson, device())
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
+@bp.post("/play/<int:lesson_id>/code")
+def prove(lesson_id: int) -> Response:
+    pupil = db.session.get_one(Pupil, seat_in(lesson_id)[1].pupil)
+    with beside("code"):
+        joining.prove(pupil, device(), CodeForm.checked().code.data)
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
+@bp.route("/play/<int:lesson_id>/share", methods=["GET", "POST"])
+def share(lesson_id: int) -> str | Response:
+    """One more pupil at this tablet."""
+    lesson, seated = seat_in(lesson_id)
+    if lesson.pupil_id or seated.waiting:
+        return redirect(url_for(".phone", lesson_id=lesson_id))
+    if request.method == "GET":
+        return ask_name(lesson, known=[], sharing=True)
+    form = NameForm.checked()
+    with beside("name"):
+        joining.join(lesson, device(), form.name.data, form.pupil.data, sharing=True, returning=form.returning.data)
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
+@bp.post("/play/<int:lesson_id>/leave")
+def leave(lesson_id: int) -> Response:
+    lesson, _ = seat_in(lesson_id)
+    if lesson.pupil_id:
+        raise Refusal("That move is not possible now.")
+    joining.leave(lesson, device())
+    return redirect(url_for("joining.code"))

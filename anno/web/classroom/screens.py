@@ -1,0 +1,175 @@
+"""Drawing a lesson's live screens: once for each audience, from one load of its state."""
+
+import re
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache, partial
+from itertools import groupby
+
+from flask import Flask, current_app, render_template
+from markupsafe import Markup
+
+from anno.models import Lesson
+from anno.models.lessons import LOBBY
+from anno.rules.game import Game
+from anno.rules.table import Options
+from anno.rules.views import Offer, View
+from anno.services.game import timers
+from anno.services.names import COLOURS
+from anno.services.screens import snapshots, tickets
+from anno.services.screens.snapshots import Badge, Scene
+from anno.services.screens.tickets import Audience, Draw, Drawn, Role, Ticket
+from anno.web.classroom import typed_answers
+from anno.web.classroom.hints import recipients, suggestions
+from anno.web.shared.languages import language, speaking
+from anno.web.shared.links import entrance
+from anno.web.shared.templating import macros
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a mode's template knows besides the view. None of it is secret."""
+
+    mode: type[Game]
+    options: Options
+    turn: int | None
+    steps: tuple[Offer, ...]
+    badge: Callable[[int], Badge]
+    moves: str  # Where a move is posted, relative to the page's base.
+
+
+def hole(name: str) -> Markup:
+    """People's text is escaped, so it can never look like this."""
+    return Markup(f"<?{name}>")
+
+
+def stencil(html: Markup) -> str:
+    """As a %-format of its holes, to be filled with HTML."""
+    return re.sub(r"<\?(\w+)>", r"%(\1)s", str(html).replace("%", "%%"))
+
+
+@lru_cache(maxsize=1024)
+def _colours(team: Badge) -> dict[str, object]:
+    parts = macros("shared/ui.html")
+    return {"colour": team.look % COLOURS, "badge": parts.badge(team), "crest": parts.crest(team)}
+
+
+class Painter:
+    """For one scene in one language. A template for each of 500 teams would take most of a second, so a team's
+    screen is put together from parts, and each part is drawn once for all the teams that would see the same."""
+
+    def __init__(self, scene: Scene, seats: Collection[int]) -> None:
+        self.scene, self.lesson, self.seats = scene, scene.lesson, seats
+        self.phone = macros("classroom/screens/phone.html")
+        self.tasks: dict[View, str] = {}
+        self.thumbs: dict[Hashable, str] = {}
+        self.score = cache(self.phone.score)
+        self.hints = cache(self.phone.hints)
+        self._idle = cache(self.phone.idle)
+        self.standing = cache(partial(self.phone.standing, scene))
+
+    def draw(self, role: Role, seat: int | None) -> str:
+        if role == "team" and seat in self.scene.teams:
+            return self._team(seat)
+        if role in ("projector", "console"):
+            return self._teacher(role)
+        seatless = macros("classroom/screens/seatless.html")
+        if role == "asking" and seat:
+            return str(seatless.asking(self.scene, self.scene.badge(seat)))
+        return str(seatless.waiting(self.scene) if role == "waiting" else seatless.choosing(self.scene))
+
+    @cached_property
+    def frame(self) -> str:
+        return stencil(self.phone.team(self.scene, hole))
+
+    @cached_property
+    def stage(self) -> Stage:
+        assert self.scene.game
+        return self._stage(self.scene.game, f"play/{self.lesson.id}/move")
+
+    @cached_property
+    def members(self) -> dict[int | None, list[str]]:
+        return self.scene.members_of(self.seats)
+
+    def _team(self, seat: int) -> str:
+        scene = self.scene
+        total = scene.totals.get(seat)
+        if total is not None and scene.scored_ahead:  # Or the score would give the reveal away.
+            total -= scene.gains.get(seat, 0)
+        parts = _colours(scene.teams[seat]) | {"score": "" if total is None else self.score(total)}
+        parts["idle"] = self._idle(scene.teams[seat].away, self._watches(seat))
+        if self.lesson.paused:
+            return self.frame % parts
+        if scene.game:
+            view = scene.game.view(seat, scene.room)
+            parts["hints"] = self.hints(scene.hints.get(None, ()) + scene.hints.get(seat, ()))
+            parts["task"], parts["thumb"] = self._task(view), self._thumb(view, seat)
+        elif self.lesson.stage == LOBBY:
+            parts["names"] = self.phone.names(self.members[seat])
+        else:
+            most = scene.most.get(seat) if self.lesson.pupil_id else None
+            parts["standing"] = self.standing(total or 0, scene.places[seat], most) if scene.places else ""
+        return self.frame % parts
+
+    def _watches(self, seat: int) -> bool:
+        game = self.scene.game
+        return game is not None and (seat in self.scene.room.idle or not game.includes(seat))
+
+    def _task(self, view: View) -> str:
+        if (task := self.tasks.get(view)) is None:
+            task = self.tasks[view] = str(self.phone.task(self.scene, view, self.stage))
+        return task
+
+    def _thumb(self, view: View, seat: int) -> str:
+        question, saved = view.sheet and view.sheet.question, self.scene.drafts.get(seat)
+        shown = (question, view.offers, saved and (saved.version, saved.done, saved.by))
+        if (thumb := self.thumbs.get(shown)) is None:
+            thumb = self.thumbs[shown] = stencil(self.phone.thumb(self.scene, question, view.offers, saved, hole))
+        return thumb % {"seat": seat}
+
+    def _teacher(self, role: Role) -> str:
+        scene, game = self.scene, self.scene.game
+        view = game.view(None, scene.room) if game else None
+        return current_app.jinja_env.get_template(f"classroom/screens/{role}.html").render(
+            scene=scene,
+            lesson=self.lesson,
+            view=view,
+            stage=self._stage(game, f"lessons/{self.lesson.id}/move") if game else None,
+            entrance=entrance(self.lesson.code, self.lesson.address),
+            timer=timers.in_force(self.lesson, scene.round),
+            typing=typed_answers.panel(scene),
+            sent_hints=recipients(scene.hints),
+            suggestions=suggestions(game) if game and role == "console" else {},
+        )
+
+    def _stage(self, game: Game, moves: str) -> Stage:
+        return Stage(type(game), game.table.options, game.turn, game.steps(), self.scene.badge, moves)
+
+
+def draw(lesson_id: int, audiences: Collection[Audience], unchecked: Collection[Ticket]) -> Drawn:
+    scene = snapshots.load(lesson_id)
+    if scene is None:
+        return Drawn({}, set(unchecked))
+    views: dict[Audience, str] = {}
+    seats = {audience.seat for audience in audiences if audience.seat}
+    for code, group in groupby(sorted(audiences, key=lambda one: one.language), lambda one: one.language):
+        with speaking(code):
+            painter = Painter(scene, seats)
+            views |= {audience: painter.draw(audience.role, audience.seat) for audience in group}
+    return Drawn(views, tickets.revoked(scene, unchecked))
+
+
+def drawer(app: Flask) -> Draw:
+    def in_context(lesson_id: int, audiences: Collection[Audience], unchecked: Collection[Ticket]) -> Drawn:
+        with app.app_context():
+            return draw(lesson_id, audiences, unchecked)
+
+    return in_context
+
+
+def page(template: str, lesson: Lesson, role: Role, seat: int | None = None, **bearer: str | int) -> str:
+    """The page around a screen holds what a fragment must not: the ticket, the CSRF token and the URL prefix."""
+    ticket = Ticket(lesson.id, role, seat, language(), **bearer)  # type: ignore[arg-type]
+    fragment = draw(lesson.id, [ticket.audience], []).views.get(ticket.audience, "")
+    signed = ticket.sign(current_app.config["SECRET_KEY"])
+    return render_template(template, lesson=lesson, fragment=fragment, ticket=signed, role=role)

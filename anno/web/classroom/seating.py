@@ -1,0 +1,176 @@
+"""The teacher's hold on the room: teams, pupils, the register, the lock and the code."""
+
+from typing import Any
+
+from flask import make_response, render_template, request
+from werkzeug import Response
+from wtforms import BooleanField
+
+from anno.models import Lesson
+from anno.models.lessons import PODIUM
+from anno.models.rounds import DONE
+from anno.rules.messages import Refusal
+from anno.services import access
+from anno.services.addresses import phone_addresses
+from anno.services.game import latecomers, lessons
+from anno.services.game.rounds import rounds_of
+from anno.services.people import attendance, joining, register, regrouping, roster, teams
+from anno.web.account.home import WayForm
+from anno.web.shared.forms import Form, beside, number, one_of, text
+from anno.web.shared.guards import back, for_teachers
+
+bp = for_teachers("seating", "/lessons/<int:lesson_id>")
+
+
+class GroupingForm(Form):
+    how = one_of("split", "alone", "choose", "keep", "add")
+    count = number(1, teams.MOST_TEAMS, required=False)
+    confirmed = BooleanField()
+
+
+class RoomForm(Form):
+    setting = one_of("locked", "made_names")
+    on = BooleanField()
+
+
+class SwitchForm(Form):
+    on = BooleanField()
+
+
+class TextForm(Form):
+    name = text()
+
+
+class RoundChoice(Form):
+    """Which rounds the register is about: one, the whole lesson, or with neither, those from now on."""
+
+    round = number(required=False)
+    whole = BooleanField()
+
+
+class PlaceForm(RoundChoice):
+    here = BooleanField()
+    team = number(required=False)
+    confirmed = BooleanField()
+
+
+def _register(lesson: Lesson, form: RoundChoice) -> dict[str, Any]:
+    round = access.round_of(lesson, form.round.data) if form.round.data else None
+    whole = not round and (form.whole.data or lesson.stage == PODIUM)
+    lines = attendance.lines(lesson, round, whole)
+    return {"lesson": lesson, "round": round, "whole": whole, "teams": register.teams_of(lesson), "lines": lines}
+
+
+@bp.get("/people")
+def people(lesson: Lesson) -> str:
+    pupils = {pupil.id for pupil in roster.named(roster.pupils_of(lesson.course_id))}
+    return render_template(
+        "classroom/seating/people.html",
+        **_register(lesson, RoundChoice.checked(formdata=request.args)),
+        seats=teams.seats_of(lesson),
+        rounds=rounds_of(lesson, DONE),
+        has_absentees=bool(pupils - register.attendance(lesson).keys()),
+        has_last=teams.last_lesson(lesson) is not None,
+    )
+
+
+@bp.post("/grouping")
+def grouping(lesson: Lesson) -> Response:
+    form = GroupingForm.checked()
+    count = form.count.data or 1
+    if form.how.data != "add" and not form.confirmed.data:
+        regrouping.ask_before_new_teams(lesson)
+    match form.how.data:
+        case "add":
+            teams.add_several(lesson, count)
+        case "choose":
+            teams.let_choose(lesson)
+        case "keep":
+            teams.keep_last(lesson)
+        case how:
+            teams.split(lesson, count if how == "split" else None)
+    return back()
+
+
+@bp.post("/phoneless")
+def phoneless(lesson: Lesson) -> Response:
+    teams.without_phones(lesson, WayForm.checked().together.data)
+    return back()
+
+
+@bp.post("/room")
+def room(lesson: Lesson) -> Response:
+    form = RoomForm.checked()
+    lessons.change(lesson, None, **{form.setting.data: form.on.data})
+    return back()
+
+
+@bp.post("/code")
+def code(lesson: Lesson) -> Response:
+    lessons.change_code(lesson)
+    return back()
+
+
+@bp.post("/address")
+def address(lesson: Lesson) -> Response:
+    if (chosen := TextForm.checked().name.data) not in phone_addresses():
+        raise Refusal("This computer no longer has that address.")
+    lessons.change(lesson, address=chosen)
+    return back()
+
+
+@bp.post("/teams/<int:team_id>/name")
+def rename_team(lesson: Lesson, team_id: int) -> Response:
+    with beside("name"):
+        teams.rename(lesson, team_id, TextForm.checked().name.data)
+    return back()
+
+
+@bp.post("/teams/<int:team_id>/away")
+def away(lesson: Lesson, team_id: int) -> Response:
+    teams.set_away(lesson, team_id, SwitchForm.checked().on.data)
+    return back()
+
+
+@bp.post("/teams/<int:team_id>/delete")
+def remove_team(lesson: Lesson, team_id: int) -> Response:
+    teams.remove(lesson, team_id)
+    return back()
+
+
+@bp.post("/phones/<int:phone_id>")
+def decide(lesson: Lesson, phone_id: int) -> Response:
+    joining.decide(lesson, phone_id, SwitchForm.checked().on.data)
+    return back()
+
+
+@bp.post("/latecomers")
+def _let_latecomers_in(lesson: Lesson) -> Response:
+    latecomers.let_in(lesson)
+    return back()
+
+
+@bp.post("/pupils/<int:pupil_id>/place")
+def place(lesson: Lesson, pupil_id: int) -> Response:
+    """Answers with the lines that have changed, so that the page says what is stored and loses no other tick."""
+    form = PlaceForm.checked()
+    pupil = access.pupil_of(lesson.course_id, pupil_id)
+    before = _register(lesson, form)
+    scope = {"round": before["round"], "whole": before["whole"]}
+    register.set_place(lesson, pupil, form.here.data, form.team.data, **scope, ask=not form.confirmed.data)
+    after = _register(lesson, form)
+    changed = [line for line in after["lines"] if line.pupil is pupil or line not in before["lines"]]
+    return make_response(render_template("classroom/seating/changed.html", **after, changed=changed))
+
+
+@bp.post("/pupils/<int:pupil_id>/name")
+def rename_pupil(lesson: Lesson, pupil_id: int) -> Response:
+    with beside("name"):
+        roster.rename(access.pupil_of(lesson.course_id, pupil_id), TextForm.checked().name.data)
+    return back()
+
+
+@bp.post("/pupils/<int:pupil_id>/delete")
+def send_out(lesson: Lesson, pupil_id: int) -> Response:
+    register.send_out(lesson, access.pupil_of(lesson.course_id, pupil_id))
+    return back()

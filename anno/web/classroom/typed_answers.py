@@ -1,0 +1,35 @@
+"""Which teams have a row under Type answers."""
+
+from dataclasses import dataclass
+
+from anno.services.names import name_key
+from anno.services.screens.snapshots import Scene
+
+_MOST_ROWS = 40  # They are drawn again at every draft, so a hall's other teams are looked up by name.
+_MOST_FOUND = 6
+
+
+@dataclass(frozen=True)
+class Panel:
+    seats: list[int]  # Those with no phone come first.
+    complete: bool
+
+
+def panel(scene: Scene) -> Panel | None:
+    """None while nobody answers, and in a turn, which is made on the table itself."""
+    if not scene.game or scene.game.turn or not scene.asked:
+        return None
+    if len(scene.asked) > _MOST_ROWS:
+        return Panel(scene.phoneless[:_MOST_ROWS], complete=False)
+    return Panel(sorted(scene.asked, key=lambda seat: seat not in scene.phoneless), complete=True)
+
+
+def looked_up(scene: Scene, name: str) -> list[int]:
+    """Of the teams that have no row yet. The shortest names come first, so that every team can be reached."""
+    shown = panel(scene)
+    wanted = name_key(name)
+    if not shown or not wanted:
+        return []
+    names = {seat: name_key(scene.teams[seat].name) for seat in scene.asked if seat not in shown.seats}
+    matching = [seat for seat in names if wanted in names[seat]]
+    return sorted(matching, key=lambda seat: len(names[seat]))[:_MOST_FOUND]

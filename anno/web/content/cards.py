@@ -1,0 +1,108 @@
+"""Adding and changing a series' cards. What a button on the series' page does, it answers with the cards again."""
+
+from dataclasses import replace
+
+from flask import redirect, render_template, request, url_for
+from werkzeug import Response
+
+from anno.formats.cards import MAX_DESCRIPTION, MAX_TITLE, card_warnings
+from anno.models import Series, StoredCard
+from anno.rules.dates import Date
+from anno.rules.messages import Message, Refusal
+from anno.rules.parsing import is_ambiguous
+from anno.rules.table import Back, Front
+from anno.services.content import cards, library, series
+from anno.web.content.card_forms import CardForm, MoveForm, ShiftForm
+from anno.web.content.series import category_names, laid_out
+from anno.web.shared.guards import for_teachers, me
+
+bp = for_teachers("cards")
+
+
+def table(one: Series, around: int | None = None) -> str:
+    return render_template("content/series/cards.html", **laid_out(one, around))
+
+
+def to_series(card: StoredCard) -> Response:
+    return redirect(url_for("series.editor", series_id=card.series_id, card=card.id))
+
+
+def previewed(one: Series, form: CardForm, picture: str = "") -> str:
+    """Half-typed text is normal here, so nothing is refused."""
+    title, typed = form.title.data[:MAX_TITLE], form.date.data.strip()
+    date: Date | None = None
+    problem, warnings = None, []
+    try:
+        date = cards.read_date(one, typed)
+        warnings = card_warnings(title, date)
+    except Refusal as refusal:
+        problem = refusal.message if typed else None
+    if date and is_ambiguous(typed):
+        warnings.append(Message("The day or the month may be first in %(date)s: only the year is kept.", date=typed))
+    front = Front(title, form.category.data[:MAX_TITLE], picture, form.alt.data, form.credit.data)
+    back = Back(date, form.description.data[:MAX_DESCRIPTION]) if date else None
+    return render_template("content/cards/preview.html", front=front, back=back, problem=problem, warnings=warnings)
+
+
+@bp.post("/series/<int:series_id>/cards")
+def add(series_id: int) -> str:
+    one, form = series.owned(me(), series_id), CardForm.checked()
+    return table(one, cards.add(one, form.card(one), form.picture()).id)
+
+
+@bp.post("/series/<int:series_id>/preview")
+def preview_new(series_id: int) -> str:
+    return previewed(series.owned(me(), series_id), CardForm())
+
+
+@bp.post("/cards/<int:card_id>/preview")
+def preview(card_id: int) -> str:
+    card, form = cards.owned(me(), card_id), CardForm()
+    return previewed(card.series, form, "" if form.no_picture.data else card.picture)
+
+
+@bp.route("/cards/<int:card_id>", methods=["GET", "POST"])
+def edit(card_id: int) -> str | Response:
+    card = cards.owned(me(), card_id)
+    data = library.card_data(card)
+    if request.method == "GET":
+        shown = library.as_card("", replace(data, translations={}))
+        return render_template(
+            "content/cards/edit.html",
+            stored=card,
+            series=card.series,
+            front=shown.front,
+            back=shown.back,
+            warnings=card_warnings(data.title, data.date),
+            categories=category_names(card.series),
+            destinations=series.of(me()),
+        )
+    form = CardForm.checked()
+    cards.change(card, form.card(card.series, data), form.picture(), form.keep_translations.data)
+    return to_series(card)
+
+
+@bp.post("/cards/<int:card_id>/shift")
+def shift(card_id: int) -> str:
+    cards.shift(card := cards.owned(me(), card_id), ShiftForm.checked().by.data)
+    return table(card.series, card.id)
+
+
+@bp.post("/cards/<int:card_id>/duplicate")
+def duplicate(card_id: int) -> str:
+    card = cards.owned(me(), card_id)
+    return table(card.series, cards.duplicate(card).id)
+
+
+@bp.post("/cards/<int:card_id>/move")
+def move(card_id: int) -> Response:
+    cards.move(card := cards.owned(me(), card_id), series.owned(me(), MoveForm.checked().to.data))
+    return to_series(card)
+
+
+@bp.post("/cards/<int:card_id>/delete")
+def delete(card_id: int) -> str:
+    card = cards.owned(me(), card_id)
+    one = card.series
+    cards.remove(card)
+    return table(one)

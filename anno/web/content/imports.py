@@ -1,0 +1,176 @@
+"""Importing cards: paste or upload, look over the preview, mend it, and confirm."""
+
+import re
+from typing import Any
+
+from flask import flash, redirect, render_template, request, url_for
+from flask_babel import gettext
+from werkzeug import Response
+from wtforms import BooleanField
+
+from anno.formats.interpreting.reading import read
+from anno.formats.laying_out.columns import ROLES
+from anno.formats.laying_out.source import Grid
+from anno.formats.writing.exports import template_rows
+from anno.models import PendingImport
+from anno.services.content import imports, packs
+from anno.web.shared.downloads import spreadsheet
+from anno.web.shared.forms import Form, Invalid, beside, number, one_of, text
+from anno.web.shared.guards import for_teachers, me
+from anno.web.shared.languages import LANGUAGES, language, say
+from anno.web.shared.paging import Page
+
+bp = for_teachers("imports", "/imports")
+
+ROWS_A_PAGE, SPARE_COLUMNS = 25, 60
+
+
+class StartForm(Form):
+    pasted = text()
+    into = number(required=False)
+
+
+class ColumnForm(Form):
+    column = number()
+    role = text()
+
+
+class RowForm(Form):
+    row = number()
+    left_out = BooleanField()
+    shown = text()
+
+
+class SheetForm(Form):
+    left_out = BooleanField()
+
+
+class DaysForm(Form):
+    first = one_of("day", "month")
+
+
+class ConfirmForm(Form):
+    title = text()
+    into = number(required=False)
+    confirmed = BooleanField()
+
+
+def sheet_asked() -> int:
+    return request.args.get("sheet", 0, int)
+
+
+def roles_for(grid: Grid) -> dict[str, str]:
+    roles = {"": gettext("Not used")} | {role: say(label) for role, label in ROLES.items()}
+    usual = [f"{part}:{code}" for code in LANGUAGES for part in ("title", "description", "series")]
+    for role in (*usual, *grid.roles):
+        part, _, code = role.partition(":")
+        roles.setdefault(role, f"{roles.get(part, part)} ({LANGUAGES.get(code, code)})")
+    return roles
+
+
+def looked_over(pending: PendingImport, sheet: int | None = None) -> dict[str, Any]:
+    source = imports.source_of(pending)
+    if sheet is None:
+        sheet = next((place for place, grid in enumerate(source.grids) if not grid.left_out), 0)
+    grid, reading, only = imports.grid_of(source, sheet), read(source), request.args.get("only", "")
+    every = [row for row in reading.rows if row.grid == sheet]
+    kinds = {"problems": [row for row in every if row.problems], "warnings": [row for row in every if row.warnings]}
+    rows = kinds.get(only, every)
+    page = Page.asked(ROWS_A_PAGE, len(rows))
+    return {
+        "pending": pending,
+        "source": source,
+        "reading": reading,
+        "sheet": sheet,
+        "grid": grid,
+        "columns": [column for column, role in enumerate(grid.roles) if role or column < SPARE_COLUMNS],
+        "roles": roles_for(grid),
+        "every": every,
+        "kinds": kinds,
+        "only": only if only in kinds else "",
+        "rows": rows[page.part],
+        "page": page,
+        "count": sum(len(series.cards) for series in reading.pack.series),
+    }
+
+
+def again(pending: PendingImport) -> str:
+    return render_template("content/imports/reading.html", **looked_over(pending, sheet_asked()))
+
+
+@bp.get("")
+def start() -> str:
+    return render_template("content/imports/start.html")
+
+
+@bp.get("/template.<any(csv, xlsx):kind>")
+def template(kind: str) -> Response:
+    return spreadsheet(template_rows(language()), gettext("Cards"), kind)
+
+
+@bp.post("")
+def begin() -> Response:
+    form, file = StartForm.checked(), request.files.get("file")
+    if bool(file) == bool(form.pasted.data.strip()):
+        raise Invalid("pasted", gettext("Either paste a list or choose a file."))
+    data, name = (file.read(), file.filename or "") if file else (form.pasted.data.encode(), "")
+    with beside("file" if file else "pasted"):
+        pending = imports.begin(me(), data, name, gettext("My cards"), language())
+    return redirect(url_for(".preview", import_id=pending.id, into=form.into.data))
+
+
+@bp.get("/<int:import_id>")
+def preview(import_id: int) -> str:
+    looked = looked_over(imports.owned(me(), import_id), request.args.get("sheet", None, int))
+    return render_template("content/imports/preview.html", packs=packs.of(me()), **looked)
+
+
+@bp.post("/<int:import_id>/column")
+def column(import_id: int) -> str:
+    pending, form = imports.owned(me(), import_id), ColumnForm.checked()
+    if form.role.data not in roles_for(imports.grid_of(imports.source_of(pending), sheet_asked())):
+        raise Invalid("role", gettext("Choose what this column holds."))
+    imports.assign(pending, sheet_asked(), form.column.data, form.role.data)
+    return again(pending)
+
+
+@bp.post("/<int:import_id>/row")
+def row(import_id: int) -> str:
+    """Answers with the verdicts alone, so that what is being typed in the next row stays."""
+    pending, form = imports.owned(me(), import_id), RowForm.checked()
+    cells = {int(name[5:]): value for name, value in request.form.items() if re.fullmatch(r"cell-[0-9]{1,7}", name)}
+    imports.mend(pending, sheet_asked(), form.row.data, cells, form.left_out.data)
+    looked, shown = looked_over(pending, sheet_asked()), {str(form.row.data), *form.shown.data.split(",")}
+    looked["rows"] = [one for one in looked["every"] if str(one.index) in shown]
+    return render_template("content/imports/mended.html", **looked)
+
+
+@bp.post("/<int:import_id>/sheet")
+def sheet(import_id: int) -> str:
+    pending = imports.owned(me(), import_id)
+    imports.leave_out_sheet(pending, sheet_asked(), SheetForm.checked().left_out.data)
+    return again(pending)
+
+
+@bp.post("/<int:import_id>/days")
+def days(import_id: int) -> str:
+    pending = imports.owned(me(), import_id)
+    imports.settle_days(pending, DaysForm.checked().first.data == "day")
+    return again(pending)
+
+
+@bp.post("/<int:import_id>/confirm")
+def confirm(import_id: int) -> Response:
+    pending, form = imports.owned(me(), import_id), ConfirmForm.checked()
+    into = packs.owned(me(), form.into.data) if form.into.data else None
+    with beside("title"):
+        title = packs.line(form.title.data)
+    pack = imports.confirm(pending, me(), title, into, form.confirmed.data)
+    flash(gettext("The cards are imported, and every lesson’s plan now offers them."))
+    return redirect(url_for("packs.pack", pack_key=pack.id))
+
+
+@bp.post("/<int:import_id>/discard")
+def discard(import_id: int) -> Response:
+    imports.discard(imports.owned(me(), import_id))
+    return redirect(url_for(".start"))

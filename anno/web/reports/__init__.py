@@ -1,0 +1,1 @@
+"""Scores, standings and reviews."""

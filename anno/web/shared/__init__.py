@@ -1,0 +1,1 @@
+"""What every page uses: guards, forms, errors, languages, templates and assets."""

@@ -1,0 +1,145 @@
+"""Who is asking, and what every request and reply must pass."""
+
+import gzip
+import secrets
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from flask import Blueprint, Flask, current_app, redirect, request, session, url_for
+from flask_babel import gettext
+from flask_login import LoginManager, UserMixin, current_user
+from werkzeug import Response
+from werkzeug.routing import IntegerConverter, Map
+
+from anno.models import Teacher
+from anno.models.base import LARGEST_ID
+from anno.rules.messages import Refusal
+from anno.services import access
+from anno.services.accounts import teachers
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
+)
+PARTS_OF_PAGES = ("text/css", "text/javascript", "font/woff2")  # Their page's policy holds for them.
+
+
+@dataclass(eq=False)
+class SignedIn(UserMixin):  # type: ignore[misc]
+    teacher: Teacher
+    sign_in: str = ""  # Tells this sign-in from the teacher's others. Cookies from Anno 1.0 have none.
+
+    def get_id(self) -> str:
+        return f"{self.teacher.token}.{self.sign_in}"
+
+
+class IdConverter(IntegerConverter):
+    """A number too large for the database names nothing in it."""
+
+    def __init__(self, url_map: Map) -> None:
+        super().__init__(url_map, max=LARGEST_ID)
+
+
+class _ForTeachers(Blueprint):
+    pass
+
+
+def me() -> Teacher:
+    teacher: Teacher = current_user.teacher
+    return teacher
+
+
+def bearer() -> str:
+    """What the ticket of a teacher's screen says of whom it was given to."""
+    return teachers.bearer_of(me().token, current_user.sign_in)
+
+
+def device() -> str:
+    """This browser's token. It is all that a pupil has for an account, so its cookie lasts."""
+    if "device" not in session:
+        session["device"], session.permanent = secrets.token_urlsafe(16), not current_user.is_authenticated
+    return str(session["device"])
+
+
+def for_teachers(name: str, prefix: str = "") -> Blueprint:
+    """A blueprint whose views need a teacher, and get their course, lesson or round only if it is that teacher's."""
+    bp = _ForTeachers(name, __name__, url_prefix=prefix)
+
+    @bp.before_request
+    def require_teacher() -> Response | None:
+        if not current_user.is_authenticated:
+            return _to_sign_in()
+        values: dict[str, Any] = request.view_args or {}
+        if "course_id" in values:
+            values["course"] = access.course(me(), values.pop("course_id"))
+        if "lesson_id" in values:
+            values["lesson"] = access.lesson(me(), values.pop("lesson_id"))
+        if "round_id" in values:
+            values["round"] = access.round_of(values["lesson"], values.pop("round_id"))
+        return None
+
+    return bp
+
+
+def is_teacher_at_work() -> bool:
+    """Whether this is a teacher's route, asked for by a teacher."""
+    blueprint = current_app.blueprints.get(request.blueprint or "")
+    return isinstance(blueprint, _ForTeachers) and current_user.is_authenticated
+
+
+def back(fallback: str = "") -> Response:
+    """To the page that the request came from. A live screen needs no reload."""
+    if request.headers.get("X-Live"):
+        return Response(status=204)
+    if request.headers.get("HX-Request"):
+        return Response(status=204, headers={"HX-Refresh": "true"})
+    ours = (request.referrer or "").startswith(request.host_url)
+    return redirect(request.referrer if ours else fallback or url_for("joining.start"))
+
+
+def install(app: Flask) -> None:
+    app.url_map.converters["int"] = IdConverter
+    logins = LoginManager(app)
+    logins.session_protection = None  # It ties a session to an address, and a laptop's address changes.
+    logins.user_loader(_signed_in)
+    app.before_request(_refuse_nul)
+    app.after_request(_finish)
+
+
+def _signed_in(cookie: str) -> SignedIn | None:
+    token, _, sign_in = cookie.partition(".")
+    teacher = teachers.with_token(token, sign_in)
+    return SignedIn(teacher, sign_in) if teacher else None
+
+
+def _to_sign_in() -> Response:
+    """A page that holds unsaved typing stays where it is, and shows the sentence."""
+    wanted = request.path if request.method == "GET" else None
+    headers = {"Location": url_for("accounts.sign_in", next=wanted), "X-Signed-Out": "yes"}
+    text = gettext("You are signed out. Sign in again in another tab, then try again here.")
+    return Response(text, 302, headers, "text/plain")
+
+
+def _refuse_nul() -> None:
+    """PostgreSQL cannot store the character, and nobody can type it."""
+    values = (value for fields in (request.args, request.form) for values in fields.listvalues() for value in values)
+    if "\0" in request.path or any("\0" in value for value in values):
+        raise Refusal("That text holds a control character. Type it again.")
+
+
+def _finish(response: Response) -> Response:
+    headers = response.headers
+    headers["X-Content-Type-Options"] = "nosniff"
+    if response.mimetype not in PARTS_OF_PAGES:
+        headers["Content-Security-Policy"] = POLICY
+        headers["Referrer-Policy"] = "same-origin"
+    headers.setdefault("Cache-Control", "no-store")
+    if response.status_code in (302, 303) and request.htmx:  # type: ignore[attr-defined]
+        # Forms are sent by htmx, so that an error leaves what was typed. It would follow a redirect unseen.
+        response.status_code, headers["HX-Redirect"] = 200, urljoin(request.script_root + "/", headers.pop("Location"))
+    if response.mimetype == "text/html" and (response.content_length or 0) > 1000 and request.accept_encodings["gzip"]:
+        response.set_data(gzip.compress(response.get_data(), 5))
+        headers["Content-Encoding"] = "gzip"
+        response.vary.add("Accept-Encoding")
+    return response

@@ -1,0 +1,161 @@
+"""What every template may use."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from math import ceil, sqrt
+from string import ascii_uppercase
+from typing import Any
+
+import segno
+from babel.numbers import format_decimal
+from flask import Flask, current_app
+from jinja2 import StrictUndefined
+from jinja2.ext import Extension
+from markupsafe import Markup
+
+from anno.rules import parse_date
+from anno.rules.dates import Date
+from anno.rules.messages import Message
+from anno.rules.modes import MODES
+from anno.rules.spelling import spell_date, spell_year
+from anno.rules.table import Card, Seen
+from anno.rules.views import Offer
+from anno.services.names import COLOURS, emblem, name_key
+from anno.web.shared.assets import asset
+from anno.web.shared.categories import Category, category
+from anno.web.shared.languages import LANGUAGES, decimal_point, language, locale_of, say
+from anno.web.shared.rulers import ruler
+
+LONG_ROW, NEIGHBOURS = 10, 2
+_LISTED_TEAMS = 12  # The results of more teams than this are counted on the wall, and not listed.
+
+
+def macros(template: str) -> Any:
+    return current_app.jinja_env.get_template(template).module
+
+
+def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
+    """Draw a macro once for a whole hall. All that it shows must come from its arguments, which never change."""
+
+    @lru_cache(maxsize=1024, typed=True)
+    def draw(_language: str, /, *arguments: Hashable) -> Markup:
+        return macro(*arguments)
+
+    return lambda *arguments: draw(language(), *arguments)
+
+
+def grouped(number: float) -> str:
+    return _grouped(number, language())
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _grouped(number: float, code: str) -> str:
+    return format_decimal(number, locale=locale_of(code))
+
+
+def local(text: str, translations: Mapping[str, str] | None) -> str:
+    return (translations or {}).get(language()) or text
+
+
+def spelled(date: Date | int | str) -> str:
+    date = parse_date(date) if isinstance(date, str) else date
+    return spell_date(date, language()) if isinstance(date, Date) else spell_year(date, language())
+
+
+def signed(points: float) -> str:
+    return f"{points:+g}".replace("-", "−") if points else "0"
+
+
+def counted(values: Iterable[int]) -> list[tuple[int, int]]:
+    """Each value and how often it comes, the highest first: a hall's results, which are too many to list."""
+    return sorted(Counter(values).items(), reverse=True)
+
+
+def across(cards: int, most: int = 8) -> int:
+    """How many cards lie side by side on the wall, so that its lines are about equally long."""
+    return ceil(cards / ceil(cards / most)) if cards else 1
+
+
+def _podium_width(teams: int) -> int:
+    """In steps of one team's width. A tie spreads sideways as well as upwards, so that every name fits."""
+    return 1 if teams < 4 else ceil(sqrt(teams / 2))
+
+
+def fronts_of(cards: Iterable[Card]) -> list[tuple[str, Category]]:
+    """In alphabetical order, which tells nothing of their dates."""
+    fronts = ((local(one.front.title, one.front.titles), category(one.front.category)) for one in cards)
+    return sorted(fronts, key=lambda front: name_key(front[0]))
+
+
+def scores_cells(values: Iterable[float | None]) -> Markup:
+    """A course's table may have 30,000 cells, which a template's loop would be slow over."""
+    return Markup("".join(map(_cell, values)).replace(".", decimal_point()))
+
+
+@lru_cache(maxsize=4096)
+def _cell(value: float | None) -> str:
+    return "<td>–</td>" if value is None else f"<td>{value:g}</td>"
+
+
+def card(seen: Seen, letter: str | None = None) -> Markup:
+    """Drawn once for a whole hall. What is seen is the key, so a front can never bring a back with it."""
+    return _card(seen, seen.letter if letter is None else letter, language())
+
+
+@lru_cache(maxsize=4096)
+def _card(seen: Seen, letter: str, _language: str) -> Markup:
+    return Markup(macros("shared/cards.html").face(seen.front, seen.back, letter))
+
+
+def beside(row: Sequence[Seen], focus: Seen | None, reach: int) -> list[Seen]:
+    """The card in focus and so many on either side."""
+    return list(row[max(row.index(focus) - reach, 0) : row.index(focus) + reach + 1]) if focus in row and focus else []
+
+
+def fold(row: Sequence[Seen], focus: Seen | None) -> list[Seen | int]:
+    """A long timeline, with each run of cards that lies far from those in play replaced by its length."""
+    if len(row) <= LONG_ROW:
+        return list(row)
+    near = set(beside(row, focus, NEIGHBOURS))
+    near.update(*(row[max(place - 1, 0) : place + 2] for place, seen in enumerate(row) if not seen.back))
+    folded: list[Seen | int] = []
+    for stays, run in groupby(row, near.__contains__):
+        cards = list(run)
+        folded += cards if stays or len(cards) == 1 else [len(cards)]
+    return folded
+
+
+@lru_cache(maxsize=256)
+def qr(link: str) -> Markup:
+    return Markup(segno.make(link, micro=False).svg_inline(omitsize=True, border=2, svgclass=None, lineclass=None))
+
+
+class Unindented(Extension):
+    """A template's indentation would be sent to every phone at every move. One space keeps words apart."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n +", "\n ", source)
+
+
+def install(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.add_extension(Unindented)
+    jinja.undefined = StrictUndefined
+    jinja.filters.update(say=say, local=local, spelled=spelled, signed=signed, grouped=grouped, counted=counted)
+    jinja.globals.update(asset=asset, card=card, category=category, emblem=emblem, fold=fold, language=language)
+    jinja.globals.update(macros=macros, qr=qr, ruler=ruler, COLOURS=COLOURS, LANGUAGES=LANGUAGES, MODES=MODES)
+    jinja.globals.update(
+        across=across,
+        beside=beside,
+        podium_width=_podium_width,
+        shared=shared,
+        scores_cells=scores_cells,
+        fronts_of=fronts_of,
+        LISTED_TEAMS=_LISTED_TEAMS,
+        LETTERS=ascii_uppercase,
+        NEXT=Offer("next", Message("Next")),
+    )

@@ -1,0 +1,1 @@
+"""Preparing: courses, class lists, plans and homework."""

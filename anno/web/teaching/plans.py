@@ -1,0 +1,243 @@
+"""Planning a lesson: browsing the packs, and choosing each round's series, mode and options."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import redirect, render_template, request, url_for
+from werkzeug import Response
+from wtforms import BooleanField, DateField
+from wtforms.validators import Optional
+
+from anno.models import Lesson, Round
+from anno.models.rounds import PLANNED
+from anno.rules.modes import MODES
+from anno.rules.table import Card
+from anno.rules.terms import Terms
+from anno.services.access import found
+from anno.services.content import library
+from anno.services.game import lessons, plans
+from anno.services.game.rounds import rounds_of, settings, terms_of
+from anno.services.people import teams
+from anno.services.teaching import courses, decks
+from anno.web.shared.categories import each_once, every_spelling
+from anno.web.shared.forms import Form, beside, number, numbers, one_of, text, texts
+from anno.web.shared.guards import back, for_teachers, me
+
+bp = for_teachers("plans", "/lessons/<int:lesson_id>")
+
+PAGE = 40
+_DECK_PARTS = {"count": "teaching/plans/deck_count.html", "categories": "teaching/plans/deck_categories.html"}
+
+
+class OptionsForm(Form):
+    """An option that is left blank is inherited."""
+
+    together, points, negatives = (one_of("", "yes", "no", default="") for _ in range(3))
+    scale = one_of("", "standard", "strict", "generous", default="")
+    timer = number(0, 3600, required=False)
+    hand = number(3, 9, required=False)
+
+    def options(self) -> dict[str, Any]:
+        names = ("together", "points", "negatives", "scale", "timer", "hand")
+        given = {name: self[name].data for name in names if self[name].data not in ("", None)}
+        return {name: {"yes": True, "no": False}.get(value, value) for name, value in given.items()}
+
+
+class LessonForm(OptionsForm):
+    title = text()
+    day = DateField(validators=[Optional()])
+    extension = BooleanField()
+    practice = BooleanField()
+
+
+class RoundForm(OptionsForm):
+    mode = one_of(*MODES)
+    series = text()
+    switches = texts()
+    assigned = numbers()
+
+    def options(self) -> dict[str, Any]:
+        return super().options() | {"switches": self.switches.data}
+
+
+class DeckForm(RoundForm):
+    packs, categories, levels = texts(), texts(), numbers()
+
+    def source(self) -> plans.Source:
+        return {"teacher": me().id, **{name: self[name].data for name in ("packs", "categories", "levels")}}
+
+    def offer_categories(self, packs: list[library.ShelvedPack]) -> list[str]:
+        """Those of the ticked packs, each once. Any other is dropped, or it would narrow the deck unseen."""
+        written = decks.categories(packs, self.packs.data)
+        offered = each_once(written)
+        self.categories.data = every_spelling([name for name in self.categories.data if name in offered], written)
+        return offered
+
+
+class ShiftForm(Form):
+    by = number(-1, 1)
+
+
+class _NextForm(Form):
+    mode = one_of(*MODES)
+    without = text()  # One of the round's switches.
+
+
+@dataclass(frozen=True)
+class _Line:
+    """One round of the plan."""
+
+    round: Round
+    terms: Terms
+    cards: list[Card]
+
+
+def _line(lesson: Lesson, round: Round) -> _Line:
+    terms = terms_of(lesson, round)
+    listed = round.status == PLANNED and not terms.mode.takes_deck
+    return _Line(round, terms, plans.cards_of(lesson, round.source) if listed else [])
+
+
+def _in_pack(
+    packs: list[library.ShelvedPack], extensions: list[library.ShelvedPack], key: str
+) -> list[library.ShelvedSeries]:
+    """An extension's series lie in the pack that it extends. With no such pack, as once it is off, all series."""
+    every = [series for pack in packs for series in pack.series]
+    chosen = next((pack for pack in packs + extensions if pack.key == key), None)
+    if chosen is None:
+        return every
+    keys = {series.key for series in chosen.series}
+    return [series for series in every if series.key in keys]
+
+
+def _extensions(packs: list[library.ShelvedPack]) -> list[library.ShelvedPack]:
+    """Those that have been folded into these packs."""
+    keys = {pack.key for pack in packs}
+    return [pack for pack in library.shelf(me().id) if pack.extends in keys and pack.key not in keys]
+
+
+@bp.get("/plan")
+def plan(lesson: Lesson) -> str:
+    packs = plans.packs_for(lesson, me().id)
+    extensions = _extensions(packs) if lesson.extension else []
+    chosen = _in_pack(packs, extensions, request.args.get("pack", ""))
+    matching = [series for series in chosen if series.matches(request.args.get("q", ""))]
+    start = max(request.args.get("start", 0, int), 0)
+    rounds = rounds_of(lesson)
+    return render_template(
+        "teaching/plans/found.html"
+        if request.headers.get("HX-Target") in ("found", "more")
+        else "teaching/plans/plan.html",
+        lesson=lesson,
+        rounds=rounds,
+        lines=(_line(lesson, round) for round in rounds),  # Not worked out for a search, which does not show them.
+        packs=packs + extensions,
+        from_extension={series.key for pack in extensions for series in pack.series},
+        found=matching[start : start + PAGE],
+        more=start + PAGE if len(matching) > start + PAGE else None,
+        played=courses.series_played(lesson.course_id),
+        settings=settings(lesson),
+        timeline=len(plans.timeline_of(lesson)),
+    )
+
+
+@bp.get("/backs")
+def backs(lesson: Lesson) -> str:
+    series = found(library.find_series(plans.packs_for(lesson, me().id), request.args.get("series", "")))
+    return render_template(
+        "teaching/plans/backs.html", cards=sorted(series.cards, key=lambda card: card.back.date.middle)
+    )
+
+
+@bp.post("/settings")
+def change(lesson: Lesson) -> Response:
+    form = LessonForm.checked()
+    day = form.day.data or lesson.day
+    with beside("title"):
+        lessons.change(lesson, form.options(), title=form.title.data, practice=form.practice.data, day=day)
+    return back()
+
+
+@bp.post("/extension")
+def extension(lesson: Lesson) -> Response:
+    lessons.change(lesson, extension=LessonForm.checked().extension.data)
+    return back()
+
+
+@bp.post("/rounds")
+def add(lesson: Lesson) -> Response:
+    form = RoundForm.checked()
+    plans.add_series(lesson, me().id, form.series.data, form.mode.data, form.options())
+    return back()
+
+
+@bp.post("/next")
+def next_mode(lesson: Lesson) -> Response:
+    """From the projector: the round that is up next, in another mode or without one of its switches."""
+    form = _NextForm.checked()
+    if MODES[form.mode.data].takes_deck:
+        return redirect(url_for(".deck", lesson_id=lesson.id))
+    plans.switch_upcoming(lesson, form.mode.data, form.without.data)
+    return back()
+
+
+@bp.route("/rounds/<int:round_id>", methods=["GET", "POST"])
+def options(lesson: Lesson, round: Round) -> str | Response:
+    if request.method == "GET":
+        cards = _line(lesson, round).cards
+        return render_template(
+            "teaching/plans/round.html", lesson=lesson, round=round, cards=cards, seats=teams.seats_of(lesson)
+        )
+    form = RoundForm.checked()
+    plans.change(lesson, round, form.mode.data, form.options(), form.assigned.data)
+    return redirect(url_for(".plan", lesson_id=lesson.id))
+
+
+@bp.post("/rounds/<int:round_id>/shift")
+def shift(lesson: Lesson, round: Round) -> Response:
+    plans.shift(lesson, round, ShiftForm.checked().by.data)
+    return back()
+
+
+@bp.post("/rounds/<int:round_id>/delete")
+def remove(lesson: Lesson, round: Round) -> Response:
+    plans.remove(lesson, round)
+    return back()
+
+
+@bp.post("/timeline/clear")
+def clear_timeline(lesson: Lesson) -> Response:
+    plans.clear_timeline(lesson)
+    return back()
+
+
+@bp.route("/deck", methods=["GET", "POST"])
+def deck(lesson: Lesson) -> str | Response:
+    """The page counts the deck again at every change to the form."""
+    packs = plans.packs_for(lesson, me().id)
+    if request.method == "POST":
+        form = DeckForm.checked()
+        form.offer_categories(packs)
+        decks.add(lesson, form.mode.data, form.source(), form.options())
+        return redirect(url_for(".plan", lesson_id=lesson.id))
+    mode = MODES.get(request.args.get("mode", ""))
+    form = DeckForm(request.args) if mode and mode.takes_deck else DeckForm(None, data=decks.suggested(packs))
+    categories = form.offer_categories(packs)
+    hand = form.hand.data if form.hand.data in decks.HANDS else max(decks.HANDS)
+    return render_template(
+        _DECK_PARTS.get(request.headers.get("HX-Target", ""), "teaching/plans/deck.html"),
+        lesson=lesson,
+        packs=packs,
+        form=form,
+        hand=hand,
+        size=decks.size(lesson, form.source(), hand),
+        categories=categories,
+    )
+
+
+@bp.post("/delete")
+def delete(lesson: Lesson) -> Response:
+    course = lesson.course
+    after = url_for("home.home") if course.casual else url_for("courses.course", course_id=course.id)
+    lessons.remove(lesson)
+    return redirect(after)

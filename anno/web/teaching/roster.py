@@ -1,0 +1,147 @@
+"""A course's class list."""
+
+from flask import flash, redirect, render_template, request, url_for
+from flask_babel import ngettext
+from werkzeug import Response
+from wtforms import BooleanField
+
+from anno.formats.interpreting.roster import read_roster
+from anno.models import Course
+from anno.rules.messages import Refusal
+from anno.services.access import pupil_of
+from anno.services.people import roster
+from anno.services.transactions import Unconfirmed
+from anno.web.shared.forms import Form, beside, number, numbers, text
+from anno.web.shared.guards import back, for_teachers
+from anno.web.shared.links import entrance
+
+bp = for_teachers("roster", "/courses/<int:course_id>/pupils")
+
+_NAMES_IN_A_QUESTION = 10
+
+
+class ListForm(Form):
+    names = text()
+
+
+class PupilForm(Form):
+    name = text()
+    school_id = text()
+
+
+class MergeForm(Form):
+    into = number()
+    confirmed = BooleanField()
+
+
+class _SeveralForm(Form):
+    pupils = numbers()
+    confirmed = BooleanField()
+
+
+def to_list(course: Course) -> Response:
+    return redirect(url_for(".pupils", course_id=course.id))
+
+
+@bp.get("")
+def pupils(course: Course) -> str:
+    listed = roster.pupils_of(course.id)
+    strays = [pupil.id for pupil in roster.strays(course.id)]
+    return render_template(
+        "teaching/roster/pupils.html", course=course, pupils=listed, labels=roster.labels(listed), strays=strays
+    )
+
+
+@bp.post("/delete")
+def _delete_several(course: Course) -> Response:
+    form = _SeveralForm.checked()
+    ticked = [pupil for pupil in roster.pupils_of(course.id) if pupil.id in form.pupils.data]
+    if not ticked:
+        raise Refusal("Tick the pupils to delete.")
+    if not form.confirmed.data:
+        names = [pupil.name for pupil in ticked]
+        raise Unconfirmed(
+            "Pupils to delete, with their attendance and their work alone: %(count)s (%(names)s). "
+            "This cannot be undone.",
+            count=len(names),
+            names=", ".join(names[:_NAMES_IN_A_QUESTION]) + ("…" if len(names) > _NAMES_IN_A_QUESTION else ""),
+        )
+    roster.remove_several(course.id, form.pupils.data)
+    return to_list(course)
+
+
+@bp.post("")
+def enrol(course: Course) -> Response:
+    pasted, file = ListForm.checked().names.data, request.files.get("file")
+    with beside("file" if file else "names"):
+        entries = read_roster(file.read(), file.filename or "") if file else []
+        entries += read_roster(pasted.encode()) if pasted.strip() or not file else []
+        added = roster.enrol(course, entries)
+    flash(
+        ngettext(
+            "%(num)s new pupil, of %(read)s in the list.",
+            "%(num)s new pupils, of %(read)s in the list.",
+            added,
+            read=len(entries),
+        )
+    )
+    return back()
+
+
+@bp.get("/codes")
+def codes(course: Course) -> str:
+    named = roster.named(roster.pupils_of(course.id))
+    labels = roster.labels(named)
+    return render_template(
+        "teaching/roster/codes.html", course=course, pupils=named, labels=labels, entrance=entrance(None)
+    )
+
+
+@bp.route("/<int:pupil_id>", methods=["GET", "POST"])
+def pupil(course: Course, pupil_id: int) -> str | Response:
+    one = pupil_of(course.id, pupil_id)
+    if request.method == "GET":
+        listed = roster.pupils_of(course.id)
+        others = [other for other in roster.named(listed) if other is not one]
+        return render_template(
+            "teaching/roster/pupil.html", course=course, pupil=one, others=others, labels=roster.labels(listed)
+        )
+    form = PupilForm.checked()
+    with beside("name"):
+        roster.rename(one, form.name.data, form.school_id.data)
+    return to_list(course)
+
+
+@bp.post("/<int:pupil_id>/merge")
+def merge(course: Course, pupil_id: int) -> Response:
+    duplicate = pupil_of(course.id, pupil_id)
+    form = MergeForm.checked()
+    kept = pupil_of(course.id, form.into.data)
+    if not form.confirmed.data:
+        labels = roster.labels(roster.pupils_of(course.id))
+        raise Unconfirmed(
+            "Give all results of %(duplicate)s to %(name)s, and take %(duplicate)s off the list? "
+            "Where both played a round, the better score counts. This cannot be undone.",
+            duplicate=labels[duplicate.id],
+            name=labels[kept.id],
+        )
+    roster.merge(duplicate, kept)
+    return to_list(course)
+
+
+@bp.post("/<int:pupil_id>/code")
+def renew_code(course: Course, pupil_id: int) -> Response:
+    roster.renew_code(pupil_of(course.id, pupil_id))
+    return back()
+
+
+@bp.post("/<int:pupil_id>/anonymise")
+def anonymise(course: Course, pupil_id: int) -> Response:
+    roster.anonymise(pupil_of(course.id, pupil_id))
+    return to_list(course)
+
+
+@bp.post("/<int:pupil_id>/delete")
+def delete(course: Course, pupil_id: int) -> Response:
+    roster.remove(pupil_of(course.id, pupil_id))
+    return to_list(course)

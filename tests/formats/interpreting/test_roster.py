@@ -1,0 +1,83 @@
+import pytest
+
+from anno.formats.interpreting.roster import read_roster
+from anno.formats.writing.spreadsheets import xlsx_bytes
+from anno.rules.messages import Refusal
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Marie Curie\n\n  Jürgen   Müller\n",
+        "Marie Curie, Jürgen Müller",
+        "1. Marie Curie\n2. Jürgen Müller",
+        "Class 7B\n• Marie Curie\n• Jürgen Müller",
+        "Name\nCurie, Marie\nMüller, Jürgen",
+        "Curie, Marie\nMüller, Jürgen",
+        "1. Curie, Marie, 7B\n2. Müller, Jürgen, 7B",
+        "Curie, Marie\nJürgen Müller",
+        "Curie, Marie,\nMüller, Jürgen,",
+        "Curie, Marie\t7B\nMüller, Jürgen\t7B",
+        '"Curie, Marie",7B\n"Müller, Jürgen",7B',
+        "Marie,Curie\nJürgen,Müller",
+        'Student,Form\n"Curie, Marie",7B\n"Müller, Jürgen",7B',
+        "Marie\tCurie\tF\nJürgen\tMüller\tM",
+        "Liste 4e B;;\n;;\nNOM;Prénom;Classe\nCurie;Marie;4B\nMüller;Jürgen;4B\nEffectif : 2;;",
+        "Nr.;Name;Vorname\n1;Curie;Marie\n2;Müller;Jürgen",
+        "Surname,Name\nCurie,Marie\nMüller,Jürgen",
+        "Full name,First name\nMarie Curie,Marie\nJürgen Müller,Jürgen",
+        "FirstName,last_name,Email\nMarie,Curie,m@example.org\nJürgen,Müller,j@example.org",
+    ],
+)
+def test_names(text):
+    assert read_roster(text.encode("cp1252")) == [("Marie Curie", ""), ("Jürgen Müller", "")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"Student ID,Name\n00123,Ada\n00124,Ada",
+        "Élève;N° élève\nAda;00123\nAda;00124".encode(),
+        b"1,00123,Ada\n2,00124,Ada",
+        xlsx_bytes(
+            {"Notes": [["Printed today"]], "7B": [["Vorname", "Schülernummer"], ["Ada", "00123"], ["Ada", "00124"]]}
+        ),
+    ],
+    ids=["english", "french", "no headings", "workbook"],
+)
+def test_ids_and_namesakes(data):
+    assert read_roster(data) == [("Ada", "00123"), ("Ada", "00124")]
+
+
+def test_no_typed_name_is_lost():
+    names = ["Ada", "Sam 2", "=1+1", "李", "Bob"]
+    assert [pupil.name for pupil in read_roster("\n".join(names).encode())] == names
+
+
+@pytest.mark.parametrize("data", [b"", b"Name\n", b"1\n2\n"])
+def test_no_names(data):
+    with pytest.raises(Refusal, match="No names"):
+        read_roster(data)
+
+
+@pytest.mark.parametrize("heading", [[], ["Name"]])
+def test_a_surname_and_a_comma_give_the_same_pupil_with_or_without_a_heading(heading):
+    lines = [*heading, "de Gaulle, Charles", "Sammy Davis, Jr.", "Curie, Marie"]
+    for data in ("\n".join(lines).encode(), xlsx_bytes({"7B": [[line] for line in lines]})):
+        assert [pupil.name for pupil in read_roster(data)] == ["Charles de Gaulle", "Sammy Davis, Jr.", "Marie Curie"]
+
+
+def test_a_name_that_is_too_long_is_refused_with_its_row():
+    assert read_roster(f"Ada\n{'x' * 60}".encode())[1].name == "x" * 60
+    with pytest.raises(Refusal, match=r"Row 3 .* 60 characters"):
+        read_roster(f"Ada\n\n{'x' * 61}\nBob".encode())
+
+
+def test_a_list_has_at_most_5000_names():
+    def names(count):
+        return "\n".join(["Name", *(f"Pupil {number}" for number in range(count))]).encode()
+
+    assert len(read_roster(names(5000))) == 5000
+    for count in (5001, 20_000):
+        with pytest.raises(Refusal, match="at most 5,000 names"):
+            read_roster(names(count))

@@ -1,0 +1,116 @@
+"""With the deal held fixed, change what is hidden: no phone and no projector may notice, not by a byte."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from anno.rules.dates import Date
+from anno.rules.modes import MODES
+from anno.rules.table import Back, Table
+from anno.services.game import drafts, rounds, simulation
+from anno.services.game.rounds import on_table
+from anno.services.game.serializing import dump_table, read_game
+from anno.services.screens.tickets import Audience
+from anno.services.teaching import decks
+from anno.services.transactions import transaction
+from anno.web.classroom import screens
+from tests.support.lessons import game_in, lesson_with, place_of, press, reveal, seats_in
+from tests.support.people import Visitor, words
+
+WAYS = [(name, {}) for name in MODES]
+WAYS += [(name, {"together": True}) for name, mode in MODES.items() if mode.cooperative]
+WAYS += [(name, {"switches": [switch]}) for name, mode in MODES.items() for switch in mode.switches]
+
+
+def begin(app, teacher, mode, options):
+    lesson = lesson_with(
+        teacher,
+        ("normal", "1000 1500 2000"),
+        *([] if MODES[mode].takes_deck else [(mode, "1066 1492 1789 1914", options)]),
+        seats=2,
+    )
+    Visitor(app).join(lesson, "Ana", seats_in(lesson)[0])
+    if MODES[mode].takes_deck:
+        decks.add(lesson, mode, {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}, {"hand": 3})
+    press(lesson)
+    reveal(lesson)
+    press(lesson, "next", "next")
+    return lesson
+
+
+def public(lesson):
+    audiences = [Audience("projector", None, "en"), *(Audience("team", seat, "en") for seat in seats_in(lesson))]
+    return list(screens.draw(lesson.id, audiences, []).views.values())
+
+
+def put_on_table(lesson, table):
+    with transaction():
+        on_table(lesson).dealt = dump_table(table)
+
+
+def leaks(lesson):
+    game, before = game_in(lesson), public(lesson)
+    other = [
+        card
+        if index in game.turned
+        else replace(card, key="other", back=Back(Date(2100 - index, 2100 - index), "Other."), level=3)
+        for index, card in enumerate(game.table.dealt)
+    ]
+    put_on_table(lesson, replace(game.table, dealt=tuple(other)))
+    after = public(lesson)
+    put_on_table(lesson, game.table)
+    return before != after
+
+
+def believe(seat, card):
+    return Random(f"{seat}{card.key}").randint(1000, 2000)
+
+
+@pytest.mark.parametrize(("mode", "options"), WAYS)
+def test_hidden_backs_reach_no_phone_and_no_projector(app, teacher, mode, options):
+    lesson, random = begin(app, teacher, mode, options), Random(2)
+    game = game_in(lesson)
+    visible = game.chain if game.takes_deck else game.table.in_play
+    for html in public(lesson):
+        assert all(game.table.cards[card].front.title in words(html) for card in visible)
+    for _ in range(12):
+        if game_in(lesson).over:
+            break
+        simulation.answer(lesson, believe)
+        assert not leaks(lesson)
+        simulation.step(lesson, believe, random)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_planted_leak_is_found(app, teacher, mode, monkeypatch):
+    lesson, show = begin(app, teacher, mode, {}), Table.show
+    monkeypatch.setattr(rounds, "load_game", read_game)  # A cached game would carry the leak into other tests.
+    monkeypatch.setattr(Table, "show", lambda table, row, turned=(): show(table, row, range(len(table.cards))))
+    assert leaks(lesson)
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [way for way in WAYS if way[0] != "doubt" and way[1].get("switches") != ["exact"] and way != ("betting", {})],
+)
+def test_a_rivals_answer_does_not_show_before_its_time(app, teacher, mode, options):
+    lesson = begin(app, teacher, mode, options)
+    game, rival = game_in(lesson), seats_in(lesson)[0]
+    seen = []
+    for sign in (1, -1):
+        answer = simulation.believed_answer(
+            game.table, game.question(rival), rival, lambda _, card, sign=sign: sign * card.back.date.first
+        )
+        drafts.save(place_of(lesson, rival), answer, False, drafts.Writer())
+        seen.append(public(lesson))
+    (wall, own, other), (wall_after, own_after, other_after) = seen
+    assert (wall, other) == (wall_after, other_after)
+    assert own != own_after
+
+
+def test_the_series_picker_shows_fronts_only_in_alphabetical_order(teacher, owner):
+    page = words(owner.get(f"/lessons/{lesson_with(teacher).id}/plan?q=older+than+you+think").text)
+    fronts = ["Alexander Bain", "Alexander Graham Bell", "Harvard", "Nintendo", "The London Underground"]
+    assert sorted(fronts, key=page.index) == fronts
+    assert "1843" not in page
