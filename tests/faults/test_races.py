@@ -27,6 +27,7 @@ def test_two_phones_of_a_team_answer_at_once(running):
     (first,) = master.open_room(1)
     master.press()
     phones = first, Remote(running).join(master.lesson, "Teammate", first.draft()["seat"])
+    master.do(f"{master.page}/latecomers")
     rows = first.row(), first.row()[::-1]
     for version in range(TRIES):
         place = first.draft()
@@ -45,6 +46,7 @@ def test_a_page_that_saved_last_cannot_write_over_a_teammate_unseen(running):
     (first,) = master.open_room(1)
     master.press()
     second, row = Remote(running).join(master.lesson, "Teammate", first.draft()["seat"]), first.row()
+    master.do(f"{master.page}/latecomers")
     assert first.answer(row=row).status_code == 200
     place = first.draft()
     assert second.answer(place, row=row[::-1]).status_code == 200
