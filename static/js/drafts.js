@@ -20,8 +20,9 @@ Anno.drafts = (() => {
   }
 
   function edited(answer, edit) {
-    const result = { row: [...answer.row], years: { ...answer.years }, bid: answer.bid };
+    const result = { row: [...answer.row], years: { ...answer.years }, bid: answer.bid, choices: { ...answer.choices } };
     if ("bid" in edit) result.bid = edit.bid;
+    else if ("choice" in edit) result.choices[edit.choice] = edit.value;
     else if (edit.year) result.years[edit.card] = edit.year;
     else if ("year" in edit) delete result.years[edit.card];
     else {

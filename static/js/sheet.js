@@ -7,6 +7,7 @@ Anno.sheet = (() => {
   const sheet = () => root.querySelector("#sheet");
   const all = (selector) => [...root.querySelectorAll(`#sheet ${selector}`)];
   const cardOf = (element) => Number(element.closest("[data-card]").dataset.card);
+  const choiceOf = (input) => Number(input.closest("[data-choice]").dataset.choice);
   // The question on the screen, and the version of its draft that the screen shows.
   let place = null;
   let picked = null;
@@ -39,10 +40,16 @@ Anno.sheet = (() => {
   function read() {
     const bid = all('[name="bid"]:checked')[0];
     const years = all("[data-year]").map((entry) => [entry.dataset.year, yearIn(entry)]).filter(([, year]) => year);
-    return { row: all("[data-row] > [data-card]").map(cardOf), years: Object.fromEntries(years), bid: bid ? Number(bid.value) : null };
+    const choices = all("[data-choice] :checked").map((input) => [choiceOf(input), Number(input.value)]);
+    return {
+      row: all("[data-row] > [data-card]").map(cardOf),
+      years: Object.fromEntries(years),
+      bid: bid ? Number(bid.value) : null,
+      choices: Object.fromEntries(choices),
+    };
   }
 
-  function fill({ row, years, bid }) {
+  function fill({ row, years, bid, choices = {} }) {
     const focused = document.activeElement;
     const cards = new Map(all("[data-card]").map((card) => [cardOf(card), card]));
     row.filter((card) => cards.has(card)).forEach((card) => root.querySelector("#last-gap").before(cards.get(card)));
@@ -53,6 +60,7 @@ Anno.sheet = (() => {
       if (year && year !== yearIn(entry)) [digits.value, era.checked] = [Math.abs(year), year < 0];
     });
     all('[name="bid"]').forEach((input) => { input.checked = Number(input.value) === bid; });
+    all("[data-choice] input").forEach((input) => { input.checked = Number(input.value) === choices[choiceOf(input)]; });
     if (focused !== document.activeElement) focused.focus({ preventScroll: true });
   }
 
@@ -170,6 +178,7 @@ Anno.sheet = (() => {
     delete document.body.dataset.needsBid;
     save({ bid: Number(input.value) });
   });
+  Anno.on("change", "#sheet [data-choice] input", (input) => save({ choice: choiceOf(input), value: Number(input.value) }));
   Anno.on("click", "[data-done]", (button) => {
     const bids = all(".bids")[0];
     const needsBid = Boolean(bids) && read().bid === null;
