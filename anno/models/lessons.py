@@ -3,7 +3,8 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Double, false
+from sqlalchemy import ColumnElement, Double, false
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from anno.models.base import Base, Id, link_to, part_of
@@ -43,6 +44,16 @@ class Lesson(Base):
     seconds_left: Mapped[float | None] = mapped_column(Double)  # On the timer, during a pause.
 
     course: Mapped[Course] = relationship()
+
+    @hybrid_property
+    def alone(self) -> bool:
+        """Whether it is one pupil's attempt at homework, and not a lesson in class."""
+        return self.pupil_id is not None
+
+    @alone.inplace.expression
+    @classmethod
+    def _alone(cls) -> ColumnElement[bool]:
+        return cls.pupil_id.is_not(None)
 
 
 class Seat(Base):

@@ -71,7 +71,7 @@ def test_the_standings_the_password_and_the_picture_are_as_they_were(released):
     teacher.do("/sign-in", name=EXPECTED["teacher"], password=EXPECTED["password"])
     assert "Chloé" in words(teacher.get(f"/courses/{EXPECTED['course']}/standings").text)
     assert teacher.get(f"/pictures/{EXPECTED['picture']}").data[8:12] == b"WEBP"
-    for lesson_id in db.session.scalars(select(Lesson.id).where(Lesson.pupil_id.is_(None))).all():
+    for lesson_id in db.session.scalars(select(Lesson.id).where(~Lesson.alone)).all():
         for page in ("", "/console", "/plan", "/people", "/scores", "/review"):
             assert teacher.get(f"/lessons/{lesson_id}{page}", follow_redirects=True).status_code == 200
     assert "Balloon" in teacher.get(f"/courses/{EXPECTED['course']}/homework/{EXPECTED['homework']}/key").text

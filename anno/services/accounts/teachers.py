@@ -148,7 +148,7 @@ def sign_out(teacher: Teacher, sign_in: str) -> None:
 
 def check_screens(teacher: Teacher) -> None:
     """After the commit, each projector and console that this teacher may have open must show its ticket again."""
-    theirs = select(Lesson.id).join(Course).where(teaches(teacher.id), Lesson.stage != PLAN, Lesson.pupil_id.is_(None))
+    theirs = select(Lesson.id).join(Course).where(teaches(teacher.id), Lesson.stage != PLAN, ~Lesson.alone)
     for lesson_id in db.session.scalars(theirs):
         announce(Notice(lesson_id, "seating"))
 

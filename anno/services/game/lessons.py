@@ -30,7 +30,7 @@ def play_now(teacher: Teacher, together: bool) -> Lesson:
 
 @transaction()
 def create(course: Course, title: str = "", together: bool = False) -> Lesson:
-    earlier = db.session.scalar(select(func.count()).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None)))
+    earlier = db.session.scalar(select(func.count()).where(Lesson.course_id == course.id, ~Lesson.alone))
     title = tidy(title, 200) if title.strip() else gettext("Lesson %(number)s", number=(earlier or 0) + 1)
     lesson = Lesson(course=course, title=title, options={"together": together})
     lesson.grouping = "alone" if together else "choose"
@@ -46,7 +46,7 @@ def open_room(lesson: Lesson) -> None:
     lock(lesson)
     if lesson.stage == PLAN:
         lesson.stage, lesson.day = LOBBY, date.today()
-    if lesson.code is None and not lesson.pupil_id:
+    if lesson.code is None and not lesson.alone:
         change_code(lesson)
 
 

@@ -131,7 +131,7 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     rounds = rounds_of(lesson)
     if planned := next((one for one in rounds if one.status == PLANNED), None):
         return planned
-    if lesson.pupil_id:
+    if lesson.alone:
         return None
     last = rounds[-1] if rounds else None
     mode = MODES[wanted_mode or (last.mode if last else FIRST_MODE)]

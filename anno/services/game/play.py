@@ -43,10 +43,10 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
         room = room_of(lesson, playing, game.slot)
         after = game.apply(move, room)
         # Homework counts once it is handed in, whether or not the pupil stays to turn the cards.
-        store(lesson, playing, after.scored_ahead(room) if lesson.pupil_id else after, game)
+        store(lesson, playing, after.scored_ahead(room) if lesson.alone else after, game)
     elif move != Move(NEXT) or lesson.stage in (PLAN, PODIUM):
         raise Refusal("That move is not possible now.")
-    elif round and not lesson.pupil_id:
+    elif round and not lesson.alone:
         lesson.stage = SCORES
     elif upcoming := plans.upcoming(lesson):
         _deal(lesson, upcoming, random or SystemRandom(), today)
@@ -134,7 +134,7 @@ def undo(lesson: Lesson, revision: int, confirmed: bool = False) -> None:
     """
     _current(lesson, revision)
     last = undoing.last(lesson)
-    if last is None or lesson.pupil_id:
+    if last is None or lesson.alone:
         raise Refusal("There is nothing to undo.")
     awaited = _awaited(lesson)
     undoing.take_back(lesson, last, confirmed)

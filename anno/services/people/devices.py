@@ -25,7 +25,7 @@ def visit(lesson_id: int, token: str) -> Visit:
 def farewell(token: str) -> str:
     """Why this device was last put out of a lesson that is still going."""
     query = select(Visit.farewell).join(Lesson).where(Visit.token == token, Lesson.stage != PODIUM)
-    in_class = query.where(Lesson.pupil_id.is_(None))
+    in_class = query.where(~Lesson.alone)
     return db.session.scalar(in_class.order_by(Lesson.id.desc()).limit(1)) or ""
 
 

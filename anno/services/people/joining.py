@@ -59,7 +59,7 @@ def sharing(lesson: Lesson, token: str) -> list[Pupil]:
 def running_lesson(token: str) -> Lesson | None:
     """The lesson in class that this device was last in, if it is still going."""
     query = select(Lesson).join(Phone, Phone.lesson_id == Lesson.id).where(Phone.token == token)
-    lesson = db.session.scalar(query.where(Lesson.pupil_id.is_(None)).order_by(Phone.id.desc()).limit(1))
+    lesson = db.session.scalar(query.where(~Lesson.alone).order_by(Phone.id.desc()).limit(1))
     return lesson if lesson and lesson.stage != PODIUM else None
 
 

@@ -180,7 +180,7 @@ def _delete(pupil: Pupil) -> None:
 def _lock_lessons(course_id: int) -> Sequence[Lesson]:
     """Those in class that are still going."""
     going = select(Lesson).where(Lesson.course_id == course_id, Lesson.stage.not_in((PLAN, PODIUM)))
-    lessons = db.session.scalars(going.where(Lesson.pupil_id.is_(None)).order_by(Lesson.id)).all()
+    lessons = db.session.scalars(going.where(~Lesson.alone).order_by(Lesson.id)).all()
     for lesson in lessons:
         lock(lesson)
     return lessons

@@ -115,9 +115,7 @@ def let_choose(lesson: Lesson) -> None:
 
 def last_lesson(lesson: Lesson) -> Lesson | None:
     earlier = select(Lesson).where(Lesson.course_id == lesson.course_id, Lesson.id != lesson.id)
-    earlier = earlier.where(
-        Lesson.stage != PLAN, Lesson.pupil_id.is_(None), exists().where(Seat.lesson_id == Lesson.id)
-    )
+    earlier = earlier.where(Lesson.stage != PLAN, ~Lesson.alone, exists().where(Seat.lesson_id == Lesson.id))
     return db.session.scalar(earlier.order_by(Lesson.day.desc(), Lesson.id.desc()).limit(1))
 
 

@@ -63,7 +63,7 @@ def answer_rows(course: Course, measure: Measure | None = None, language: str = 
         *(gettext("Team"), gettext("Pupils"), gettext("Card"), gettext("Date"), gettext("Place in the row")),
         *(gettext("Guess"), gettext("Missed"), gettext("Points"), gettext("Most possible"), gettext("Correction")),
     ]
-    about = (Lesson.day, Lesson.title, Lesson.pupil_id, Round.title, Round.mode, Round.scored, Team.name)
+    about = (Lesson.day, Lesson.title, Lesson.alone, Round.title, Round.mode, Round.scored, Team.name)
     query = (
         select(Result, *about).select_from(Result).join(Round).join(Lesson).outerjoin(Team, Team.id == Result.team_id)
     )

@@ -41,9 +41,7 @@ def lesson_table(lesson: Lesson) -> LessonTable:
     earned = points.in_lesson(lesson.id)
     by_round = points.of_teams_by_round(lesson.id)
     so_far = tuple_(Lesson.day, Lesson.id) <= (lesson.day, lesson.id)
-    in_course = points.of_teams(
-        Lesson.course_id == lesson.course_id, ~Lesson.practice, Lesson.pupil_id.is_(None), so_far
-    )
+    in_course = points.of_teams(Lesson.course_id == lesson.course_id, ~Lesson.practice, ~Lesson.alone, so_far)
     teams = {team.id: team for team in teams_of(lesson)}
     lines = [
         Line(

@@ -94,12 +94,12 @@ def filtered(course: Course, measure: Measure) -> list[ColumnElement[bool]]:
 
 def of(course: Course, measure: Measure | None = None) -> Standings:
     measure = measure or Measure()
-    in_class = (*counted(course, measure), Lesson.pupil_id.is_(None))
+    in_class = (*counted(course, measure), ~Lesson.alone)
     by_team = points.of_teams(*in_class)
     by_pupil = points.shared_out(by_team, *in_class)
     by_class = by_team.pop(CLASS, {})
 
-    played = select(Lesson).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None))
+    played = select(Lesson).where(Lesson.course_id == course.id, ~Lesson.alone)
     every = db.session.scalars(played.order_by(Lesson.day, Lesson.id)).all()
     scored = {lesson for earned in by_team.values() for lesson in earned}
     lessons = [lesson for lesson in every if lesson.id in scored]

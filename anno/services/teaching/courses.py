@@ -26,14 +26,14 @@ def of(teacher: Teacher) -> Sequence[Course]:
 def recent_lessons(teacher: Teacher) -> Sequence[Lesson]:
     """The last few in courses, and every quick game, since those are listed nowhere else."""
     query = select(Lesson).join(Course).options(contains_eager(Lesson.course))
-    query = query.where(teaches(teacher.id), ~Course.archived, Lesson.stage != PLAN, Lesson.pupil_id.is_(None))
+    query = query.where(teaches(teacher.id), ~Course.archived, Lesson.stage != PLAN, ~Lesson.alone)
     latest = db.session.scalars(query.order_by(Lesson.day.desc(), Lesson.id.desc()))
     return [lesson for place, lesson in enumerate(latest) if place < 5 or lesson.course.casual]
 
 
 def lessons_of(course: Course) -> Sequence[Lesson]:
     """Those played in class, by date, and then those prepared."""
-    query = select(Lesson).where(Lesson.course_id == course.id, Lesson.pupil_id.is_(None))
+    query = select(Lesson).where(Lesson.course_id == course.id, ~Lesson.alone)
     every = db.session.scalars(query.order_by(Lesson.day, Lesson.id)).all()
     prepared = sorted((lesson for lesson in every if lesson.stage == PLAN), key=lambda lesson: lesson.position)
     return [*(lesson for lesson in every if lesson.stage != PLAN), *prepared]

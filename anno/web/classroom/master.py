@@ -53,7 +53,7 @@ class CardForm(Form):
 def screen(lesson: Lesson, role: Role) -> str | Response:
     if lesson.stage == PLAN:
         return redirect(url_for("plans.plan", lesson_id=lesson.id))
-    if lesson.pupil_id:
+    if lesson.alone:
         return redirect(url_for("reviews.lesson", lesson_id=lesson.id))
     return screens.page("classroom/screens/teacher_page.html", lesson, role, teacher=bearer())
 

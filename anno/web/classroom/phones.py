@@ -64,7 +64,7 @@ def draft(lesson_id: int) -> tuple[Response, int]:
 def move(lesson_id: int) -> Response:
     (lesson, seated), form = seat_in(lesson_id), answers.MoveForm.checked()
     seat = found(seated.team)
-    if lesson.pupil_id:
+    if lesson.alone:
         play.step_alone(lesson, form.revision.data, form.kind.data, ask_first=not form.confirmed.data)
     else:
         play.move(lesson, form.revision.data, form.move(seat))
@@ -96,7 +96,7 @@ def prove(lesson_id: int) -> Response:
 def share(lesson_id: int) -> str | Response:
     """One more pupil at this tablet."""
     lesson, seated = seat_in(lesson_id)
-    if lesson.pupil_id or seated.waiting:
+    if lesson.alone or seated.waiting:
         return redirect(url_for(".phone", lesson_id=lesson_id))
     if request.method == "GET":
         return ask_name(lesson, known=[], sharing=True)
@@ -109,7 +109,7 @@ def share(lesson_id: int) -> str | Response:
 @bp.post("/play/<int:lesson_id>/leave")
 def leave(lesson_id: int) -> Response:
     lesson, _ = seat_in(lesson_id)
-    if lesson.pupil_id:
+    if lesson.alone:
         raise Refusal("That move is not possible now.")
     joining.leave(lesson, device())
     return redirect(url_for("joining.code"))

@@ -107,7 +107,7 @@ class Painter:
         elif self.lesson.stage == LOBBY:
             parts["names"] = self.phone.names(self.members[seat])
         else:
-            most = scene.most.get(seat) if self.lesson.pupil_id else None
+            most = scene.most.get(seat) if self.lesson.alone else None
             parts["standing"] = self.standing(total or 0, scene.places[seat], most) if scene.places else ""
         return self.frame % parts
 
