@@ -1,4 +1,7 @@
-"""A phone's connection. It lets go of one that stalls, for which uvicorn would wait for ever, and is a hub's Wire."""
+"""A phone's connection. It lets go of one that stalls, for which uvicorn would wait for ever, and is a hub's Wire.
+
+It builds on uvicorn's internals, so pyproject.toml allows only the versions of uvicorn that it was tried with.
+"""
 
 import asyncio
 
@@ -18,9 +21,10 @@ class Connection(HttpToolsProtocol):
 
     def offer(self, event: bytes, spare: bool = False) -> None:
         if self.flow.write_paused:
-            self.owed = self.owed if spare else event
+            if not spare:
+                self.owed = event
         elif not self.transport.is_closing():
-            self.transport.write(b"%x\r\n%s\r\n" % (len(event), event) if self.cycle.chunked_encoding else event)
+            self.transport.write(_as_chunk(event) if self.cycle.chunked_encoding else event)
 
     def hang_up(self) -> None:
         self.offer(b"")  # The empty chunk that ends a reply.
@@ -59,7 +63,8 @@ class Connection(HttpToolsProtocol):
     def resume_writing(self) -> None:
         super().resume_writing()
         _cancel(self.deaf)
-        owed, self.owed = self.owed, None
+        owed = self.owed
+        self.owed = None
         if owed:
             self.offer(owed)
 
@@ -70,6 +75,10 @@ class Connection(HttpToolsProtocol):
 
     def _countdown(self) -> asyncio.TimerHandle:
         return self.loop.call_later(STALL_SECONDS, self.transport.abort)
+
+
+def _as_chunk(data: bytes) -> bytes:
+    return b"%x\r\n%s\r\n" % (len(data), data)
 
 
 def _cancel(timer: asyncio.TimerHandle | None) -> None:

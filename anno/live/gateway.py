@@ -6,12 +6,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
-from a2wsgi.asgi_typing import HTTPScope, Receive, Scope, Send
 from flask import Flask
 
 from anno.formats.limits import MAX_REQUEST
+from anno.live.asgi import Receive, Scope, Send
 from anno.live.bodies import buffered
 from anno.live.bridge import Bridge
 from anno.live.hub import Hub
@@ -21,16 +21,19 @@ from anno.models import db
 from anno.services.addresses import local_addresses
 from anno.services.game import timers
 from anno.services.screens.tickets import Draw
-from anno.services.transactions import Notice
+from anno.services.transactions import Notify
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS, BEAT_SECONDS, NETWORK_SECONDS = 0.25, 5, 3
+TICK_SECONDS = 0.25
+BEAT_SECONDS = 5
+NETWORK_SECONDS = 3
 
 
 class Gateway:
     def __init__(self, app: Flask, draw: Draw) -> None:
-        self.app, self.hub = app, Hub(draw)
+        self.app = app
+        self.hub = Hub(draw)
         self.wsgi = Bridge(app)
         self.prefix: str = app.config["ANNO_PREFIX"]
         self.chores: list[tuple[float, Callable[[], object]]] = []  # Seconds between runs, and what to run.
@@ -41,17 +44,20 @@ class Gateway:
         elif scope["type"] == "http":
             await self._serve(scope, receive, send)
 
-    async def _serve(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A proxy may pass the public address's prefix on, or strip it.
         path = scope["path"]
-        path = path.removeprefix(self.prefix) if f"{path}/".startswith(f"{self.prefix}/") else path
+        if f"{path}/".startswith(f"{self.prefix}/"):
+            path = path.removeprefix(self.prefix)
         if path == "/stream":
             await stream(self.hub, self.app.config["SECRET_KEY"], scope, receive, send)
         else:
-            scope["root_path"], scope["path"] = self.prefix, self.prefix + (path or "/")
-            await buffered(self.wsgi, await self._largest_body(scope), scope, receive, send)
+            scope["root_path"] = self.prefix
+            scope["path"] = self.prefix + (path or "/")
+            largest = await self._largest_body(scope)
+            await buffered(self.wsgi, largest, scope, receive, send)
 
-    async def _largest_body(self, scope: HTTPScope) -> int:
+    async def _largest_body(self, scope: Scope) -> int:
         """Only a body that may be large is worth a trip to Flask, to ask who sends it."""
         headers = dict(scope["headers"])
         is_small = b"transfer-encoding" not in headers and int(headers.get(b"content-length", b"0")) <= MAX_REQUEST
@@ -62,38 +68,47 @@ class Gateway:
             screen.wire.hang_up()
 
     async def _live(self, receive: Receive, send: Send) -> None:
+        """The first message says that the server starts, and the second that it stops."""
         await receive()
-        loop, stopped, started = asyncio.get_running_loop(), threading.Event(), time.time()
-
-        def on_loop(call: Callable[..., None], *arguments: Any) -> None:
-            with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(call, *arguments)
-
-        def notify(notice: Notice) -> None:
-            on_loop(self.hub.notice, notice)
-
-        addresses = local_addresses()
-
-        def follow_network() -> None:
-            if addresses != (current := local_addresses()):
-                addresses[:] = current
-                on_loop(self.hub.refresh)
-
-        self.app.extensions["anno.notify"] = notify
-        with self.app.app_context():
-            url = db.engine.url
-        if url.get_backend_name() == "postgresql":
-            arguments = (url, notify, lambda: on_loop(self.hub.refresh), stopped)
-            threading.Thread(target=listen, args=arguments, daemon=True).start()
-        chores = [(TICK_SECONDS, lambda: timers.expire(started)), (NETWORK_SECONDS, follow_network), *self.chores]
-        for chore in chores:
-            threading.Thread(target=self._repeat, args=(*chore, stopped), daemon=True).start()
+        loop = asyncio.get_running_loop()
+        notify = partial(_on_loop, loop, self.hub.notice)
+        refresh = partial(_on_loop, loop, self.hub.refresh)
+        stopped = threading.Event()
+        self._hear_commits(notify, refresh, stopped)
+        self._start_chores(refresh, stopped)
         beating = asyncio.create_task(self._beat())
         await send({"type": "lifespan.startup.complete"})
+
         await receive()
         stopped.set()
         beating.cancel()
         await send({"type": "lifespan.shutdown.complete"})
+
+    def _hear_commits(self, notify: Notify, refresh: Callable[[], None], stopped: threading.Event) -> None:
+        self.app.extensions["anno.notify"] = notify
+        with self.app.app_context():
+            url = db.engine.url
+        if url.get_backend_name() == "postgresql":
+            threading.Thread(target=listen, args=(url, notify, refresh, stopped), daemon=True).start()
+
+    def _start_chores(self, refresh: Callable[[], None], stopped: threading.Event) -> None:
+        started = time.time()
+        addresses = local_addresses()
+
+        def follow_network() -> None:
+            nonlocal addresses
+            current = local_addresses()
+            if current != addresses:
+                addresses = current
+                refresh()
+
+        chores = [
+            (TICK_SECONDS, lambda: timers.expire(started)),
+            (NETWORK_SECONDS, follow_network),
+            *self.chores,
+        ]
+        for seconds, chore in chores:
+            threading.Thread(target=self._repeat, args=(seconds, chore, stopped), daemon=True).start()
 
     def _repeat(self, seconds: float, chore: Callable[[], object], stopped: threading.Event) -> None:
         failing = False
@@ -113,3 +128,8 @@ class Gateway:
             pulse = beat()
             for screen in self.hub.screens():
                 screen.wire.offer(pulse, spare=True)
+
+
+def _on_loop(loop: asyncio.AbstractEventLoop, call: Callable[..., None], *arguments: object) -> None:
+    with suppress(RuntimeError):  # The loop has closed.
+        loop.call_soon_threadsafe(call, *arguments)

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,7 +16,9 @@ log = logging.getLogger(__name__)
 
 GONE = b"event: gone\ndata:\n\n"
 # After a draw that nobody pressed for, rest four times as long as it took: a hall's answers must not wait for its wall.
-REST_FACTOR, SHORTEST_REST, LONGEST_REST = 4, 0.05, 0.5
+REST_FACTOR = 4
+SHORTEST_REST = 0.05
+LONGEST_REST = 0.5
 RETRY_SECONDS = 1
 SCREENS_AT_ONCE = 64
 
@@ -69,7 +73,8 @@ class Hub:
         self.desk_turn = asyncio.Lock()  # So that one class's phones never queue behind many classes' projectors.
 
     def join(self, ticket: Ticket, wire: Wire) -> Screen:
-        screen, channel = Screen(ticket, wire), self.channels.setdefault(ticket.lesson, Channel())
+        screen = Screen(ticket, wire)
+        channel = self.channels.setdefault(ticket.lesson, Channel())
         channel.audiences.setdefault(ticket.audience, set()).add(screen)
         channel.by_seat.setdefault(ticket.seat, set()).add(ticket.audience)
         channel.unchecked.add(screen)
@@ -78,7 +83,8 @@ class Hub:
         return screen
 
     def leave(self, screen: Screen) -> None:
-        lesson, audience = screen.ticket.lesson, screen.ticket.audience
+        lesson = screen.ticket.lesson
+        audience = screen.ticket.audience
         channel = self.channels[lesson]
         channel.unchecked.discard(screen)
         channel.audiences[audience].discard(screen)
@@ -89,15 +95,17 @@ class Hub:
             del self.channels[lesson]
 
     def screens(self) -> list[Screen]:
-        return [one for channel in self.channels.values() for screens in channel.audiences.values() for one in screens]
+        return [screen for channel in self.channels.values() for screen in _screens_of(channel, channel.audiences)]
 
     def notice(self, notice: Notice) -> None:
-        if not (channel := self.channels.get(notice.lesson)):
+        channel = self.channels.get(notice.lesson)
+        if channel is None:
             return
         if notice.kind == "team":
             seatless = channel.by_seat.get(None, ())
             channel.stale.update(seatless, channel.by_seat.get(notice.seat, ()))
-            channel.unchecked.update(*(channel.audiences[one] for one in seatless if one.role == "choosing"))
+            choosing = [audience for audience in seatless if audience.role == "choosing"]
+            channel.unchecked.update(_screens_of(channel, choosing))
         else:
             channel.stale.update(channel.audiences)
         if notice.kind == "seating":
@@ -117,48 +125,68 @@ class Hub:
 
     async def _serve(self, lesson: int, channel: Channel) -> None:
         while channel.audiences and (channel.stale or channel.unchecked):
-            stale, unchecked, started = channel.stale, channel.unchecked, time.monotonic()
-            channel.stale, channel.unchecked = set(), set()
+            started = time.monotonic()
+            stale = channel.stale
+            unchecked = channel.unchecked
+            channel.stale = set()
+            channel.unchecked = set()
             channel.urgent.clear()
-            # Phones first, so that they do not wait for the teacher's screens, which take longer to draw.
-            phones = {audience for audience in stale if audience.role not in ("projector", "console")}
             try:
-                if phones or unchecked:
-                    await self._update(lesson, channel, phones, unchecked)
-                if stale - phones:
-                    async with self.desk_turn:
-                        # Checked at every draw, since `anno password` ends a sign-in with no notice to this process.
-                        desks = {one for audience in stale - phones for one in channel.audiences.get(audience, ())}
-                        await self._update(lesson, channel, stale - phones, desks)
+                await self._update_phones_first(lesson, channel, stale, unchecked)
             except Exception:
                 log.exception("Could not draw lesson %s; trying again.", lesson)
                 channel.stale |= stale
                 channel.unchecked |= unchecked
                 await asyncio.sleep(RETRY_SECONDS)
-                continue
-            rest = min(max((time.monotonic() - started) * REST_FACTOR, SHORTEST_REST), LONGEST_REST)
-            try:
-                await asyncio.wait_for(channel.urgent.wait(), rest)
-            except TimeoutError:
-                continue
+            else:
+                await _rest(channel, took=time.monotonic() - started)
+
+    async def _update_phones_first(
+        self, lesson: int, channel: Channel, stale: set[Audience], unchecked: set[Screen]
+    ) -> None:
+        """So that they do not wait for the teacher's screens, which take longer to draw."""
+        desks = {audience for audience in stale if audience.role in ("projector", "console")}
+        phones = stale - desks
+        if phones or unchecked:
+            await self._update(lesson, channel, phones, unchecked)
+        if desks:
+            async with self.desk_turn:
+                # Checked at every draw, since `anno password` ends a sign-in with no notice to this process.
+                await self._update(lesson, channel, desks, set(_screens_of(channel, desks)))
 
     async def _update(self, lesson: int, channel: Channel, audiences: set[Audience], unchecked: set[Screen]) -> None:
-        tickets, loop = {screen.ticket for screen in unchecked}, asyncio.get_running_loop()
+        tickets = {screen.ticket for screen in unchecked}
+        loop = asyncio.get_running_loop()
         drawn = await loop.run_in_executor(self.painters, self.draw, lesson, audiences, tickets)
         for screen in unchecked:
             screen.admitted = screen.ticket not in drawn.revoked
             if not screen.admitted:
                 screen.show(GONE)
                 screen.wire.hang_up()
-        written = 0
-        while drawn.views:
-            audience, html = drawn.views.popitem()
-            view = event("view", html.replace("\n", " "))  # The same to a browser, and one line to parse.
-            for screen in channel.audiences.get(audience, ()):
-                if screen.admitted:
-                    screen.show(view)
-                    written += 1
-            # Let those streams write. The event loop would otherwise hold a copy for every phone before sending any.
-            if written >= SCREENS_AT_ONCE or not drawn.views:
-                written = 0
-                await asyncio.sleep(0)
+        await _hand_out(channel, drawn.views)
+
+
+def _screens_of(channel: Channel, audiences: Iterable[Audience]) -> list[Screen]:
+    return [screen for audience in audiences for screen in channel.audiences.get(audience, ())]
+
+
+async def _hand_out(channel: Channel, views: dict[Audience, str]) -> None:
+    written = 0
+    while views:
+        audience, html = views.popitem()
+        view = event("view", html.replace("\n", " "))  # The same to a browser, and one line to parse.
+        for screen in channel.audiences.get(audience, ()):
+            if screen.admitted:
+                screen.show(view)
+                written += 1
+        # Let those streams write. The event loop would otherwise hold a copy for every phone before sending any.
+        if written >= SCREENS_AT_ONCE or not views:
+            written = 0
+            await asyncio.sleep(0)
+
+
+async def _rest(channel: Channel, took: float) -> None:
+    """A press ends it."""
+    seconds = min(max(took * REST_FACTOR, SHORTEST_REST), LONGEST_REST)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(channel.urgent.wait(), seconds)

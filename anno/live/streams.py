@@ -3,8 +3,7 @@
 import time
 from urllib.parse import parse_qs
 
-from a2wsgi.asgi_typing import HTTPScope, Receive, Send
-
+from anno.live.asgi import Receive, Scope, Send, reply_head, reply_part
 from anno.live.hub import Hub, Wire, event
 from anno.services.screens.tickets import Ticket
 
@@ -20,15 +19,17 @@ def beat() -> bytes:
     return event("beat", f"{time.time():.2f}")
 
 
-async def stream(hub: Hub, secret: str, scope: HTTPScope, receive: Receive, send: Send) -> None:
-    ticket = Ticket.read(parse_qs(scope["query_string"].decode("latin-1")).get("ticket", [""])[0], secret)
-    await send({"type": "http.response.start", "status": 200 if ticket else 403, "headers": HEADERS, "trailers": False})
-    await send({"type": "http.response.body", "body": beat(), "more_body": ticket is not None})
-    if ticket:
-        wire: Wire = scope["extensions"]["anno"]["wire"]  # type: ignore[assignment]
-        screen = hub.join(ticket, wire)
-        try:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-        finally:
-            hub.leave(screen)
+async def stream(hub: Hub, secret: str, scope: Scope, receive: Receive, send: Send) -> None:
+    query = parse_qs(scope["query_string"].decode("latin-1"))
+    ticket = Ticket.read(query.get("ticket", [""])[0], secret)
+    await send(reply_head(200 if ticket else 403, HEADERS))
+    await send(reply_part(beat(), more=ticket is not None))
+    if ticket is None:
+        return
+    wire: Wire = scope["extensions"]["anno"]["wire"]
+    screen = hub.join(ticket, wire)
+    try:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+    finally:
+        hub.leave(screen)

@@ -7,7 +7,7 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web.shared import errors, guards, languages, sizes, templating
+from anno.web.shared import errors, guards, languages, play_routes, sizes, templating
 
 
 def install(app: Flask) -> None:
@@ -18,3 +18,4 @@ def install(app: Flask) -> None:
     for module in walk_packages(__path__, f"{__name__}."):
         if blueprint := getattr(import_module(module.name), "bp", None):
             app.register_blueprint(blueprint)
+    play_routes.install(app)

@@ -15,6 +15,7 @@ from anno.services.screens.tickets import Role
 from anno.web.classroom import answers, screens, typed_answers
 from anno.web.shared.forms import Form, beside, number, numbers, text
 from anno.web.shared.guards import back, bearer, for_teachers
+from anno.web.shared.play_routes import on_play_thread
 from anno.web.shared.templating import macros
 
 bp = for_teachers("master", "/lessons/<int:lesson_id>")
@@ -75,6 +76,7 @@ def open_room(lesson: Lesson) -> Response:
 
 
 @bp.post("/move")
+@on_play_thread
 def move(lesson: Lesson) -> Response:
     form = answers.MoveForm.checked()
     play.move(lesson, form.revision.data, form.move(None), today=datetime.date.today())
@@ -101,6 +103,7 @@ def timer(lesson: Lesson) -> Response:
 
 
 @bp.post("/draft")
+@on_play_thread
 def draft(lesson: Lesson) -> tuple[Response, int]:
     return answers.save(lesson.id, answers.sent_draft(), None)
 

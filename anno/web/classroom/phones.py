@@ -16,6 +16,7 @@ from anno.web.classroom import answers, screens
 from anno.web.classroom.joining import CodeForm, NameForm, ask_name
 from anno.web.shared.forms import Form, beside, number
 from anno.web.shared.guards import device
+from anno.web.shared.play_routes import on_play_thread
 
 bp = Blueprint("phones", __name__)
 
@@ -53,6 +54,7 @@ def poll() -> Response:
 
 
 @bp.post("/play/<int:lesson_id>/draft")
+@on_play_thread
 def draft(lesson_id: int) -> tuple[Response, int]:
     seated, sent = found(joining.seated(lesson_id, device())), answers.sent_draft()
     if sent.seat != seated.team:
@@ -61,6 +63,7 @@ def draft(lesson_id: int) -> tuple[Response, int]:
 
 
 @bp.post("/play/<int:lesson_id>/move")
+@on_play_thread
 def move(lesson_id: int) -> Response:
     (lesson, seated), form = seat_in(lesson_id), answers.MoveForm.checked()
     seat = found(seated.team)
