@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 
@@ -27,9 +28,11 @@ from anno.web.classroom.screens import drawer
 
 log = logging.getLogger(__name__)
 
-PATIENCE_SECONDS, LAST_SECONDS = 0.5, 1
+PATIENCE_SECONDS = 0.5
+LAST_SECONDS = 1
 M_ARENA_MAX = -8
-BACKUP_SECONDS, RESTART_SECONDS = 60, 1
+BACKUP_SECONDS = 60
+RESTART_SECONDS = 1
 
 
 class Server(uvicorn.Server):
@@ -37,8 +40,17 @@ class Server(uvicorn.Server):
         self.gateway = Gateway(app, drawer(app))
         if backs_up:
             self.gateway.chores.append((BACKUP_SECONDS, recovery.back_up_daily))
-        options = {"log_level": "warning", "access_log": False, "server_header": False, "timeout_keep_alive": 10}
-        super().__init__(uvicorn.Config(self.gateway, http=Connection, lifespan="on", ws="none", **options))  # type: ignore[arg-type]
+        config = uvicorn.Config(
+            self.gateway,
+            http=Connection,
+            ws="none",
+            lifespan="on",
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=10,
+        )
+        super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Left alone, uvicorn would wait for every stream, and for any phone that has stalled."""
@@ -57,31 +69,47 @@ class Server(uvicorn.Server):
 
 
 def serve(app: Flask, listener: socket.socket, backs_up: bool = True) -> None:
-    if sys.platform != "win32":  # A phone takes two sockets, and macOS starts a program with 256.
+    _allow_many_sockets()
+    _share_one_heap()
+    _shorten_pauses()
+    with suppress(KeyboardInterrupt):
+        Server(app, backs_up).run([listener])
+
+
+def _allow_many_sockets() -> None:
+    """A phone takes two, and macOS starts a program with 256."""
+    if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        has_hard_limit = hard > 0
+        wanted = min(hard, 16384) if has_hard_limit else 10240
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 16384) if hard > 0 else 10240), hard))
-    if sys.platform == "linux":  # glibc gives each thread a heap of its own, and each grows to its own peak.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each grows to its own peak."""
+    if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def _shorten_pauses() -> None:
     # A full collection of all that was imported would stop a press for longer than the press takes.
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
     # A thread that holds the write lock gives way at every statement, and would wait 5 ms each time behind a drawing.
     sys.setswitchinterval(0.001)
-    with suppress(KeyboardInterrupt):
-        Server(app, backs_up).run([listener])
 
 
 def serve_in_workers(app: Flask, listener: socket.socket, workers: int) -> None:
     """They share the socket and the database, and nothing else. One that dies is replaced."""
-    arguments = (Path(app.instance_path), app.config["ANNO_HOST"], listener)
 
     def start(number: int) -> multiprocessing.process.BaseProcess:
-        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(*arguments, number == 0))
+        work = partial(_work, Path(app.instance_path), app.config["ANNO_HOST"], listener, backs_up=number == 0)
+        worker = multiprocessing.get_context("spawn").Process(target=work)
         worker.start()
         return worker
 

@@ -8,6 +8,7 @@ import click
 
 from anno.formats.cards import SeriesData
 from anno.formats.interpreting.packs import read_path
+from anno.formats.interpreting.reading import Reading
 from anno.formats.laying_out.source import Note
 from anno.rules.messages import Refusal
 from anno.rules.spelling import spell_date
@@ -28,24 +29,36 @@ def check(path: Path, as_json: bool) -> None:
         if as_json:
             click.echo(json.dumps({"series": [], "problems": [{"row": None, "message": reason}], "warnings": []}))
         raise click.ClickException(reason) from error
-    series = reading.pack.series
-    if as_json:
-        notes = {"problems": reading.problems, "warnings": reading.warnings}
-        report = {"series": [_series_json(one) for one in series]}
-        click.echo(json.dumps(report | {kind: [_note_json(note) for note in found] for kind, found in notes.items()}))
-    else:
-        lines = [line for one in series for line in _series_lines(one)]
-        lines += [_note_line("Warning", note) for note in reading.warnings]
-        lines += [_note_line("Problem", note) for note in reading.problems]
-        lines.append(
-            f"Series: {len(series)}. Cards: {sum(len(one.cards) for one in series)}. "
-            f"Problems: {len(reading.problems)}. Warnings: {len(reading.warnings)}."
-        )
-        # A Windows console or pipe may lack letters that the cards have.
-        encoding = sys.stdout.encoding or "utf-8"
-        click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
+    click.echo(_as_json(reading) if as_json else _printable(_as_text(reading)))
     if reading.problems:
         raise SystemExit(1)
+
+
+def _as_json(reading: Reading) -> str:
+    report = {
+        "series": [_series_json(series) for series in reading.pack.series],
+        "problems": [_note_json(note) for note in reading.problems],
+        "warnings": [_note_json(note) for note in reading.warnings],
+    }
+    return json.dumps(report)
+
+
+def _as_text(reading: Reading) -> str:
+    series = reading.pack.series
+    lines = [line for one in series for line in _series_lines(one)]
+    lines += [_note_line("Warning", note) for note in reading.warnings]
+    lines += [_note_line("Problem", note) for note in reading.problems]
+    lines.append(
+        f"Series: {len(series)}. Cards: {sum(len(one.cards) for one in series)}. "
+        f"Problems: {len(reading.problems)}. Warnings: {len(reading.warnings)}."
+    )
+    return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    """A Windows console or pipe may lack letters that the cards have."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
 
 
 def _series_json(series: SeriesData) -> dict[str, object]:
@@ -64,7 +77,10 @@ def _series_json(series: SeriesData) -> dict[str, object]:
 
 
 def _note_json(note: Note) -> dict[str, object]:
-    return {"row": note.row, "message": str(note.message)} | ({"sheet": note.sheet} if note.sheet else {})
+    fields: dict[str, object] = {"row": note.row, "message": str(note.message)}
+    if note.sheet:
+        fields["sheet"] = note.sheet
+    return fields
 
 
 def _series_lines(series: SeriesData) -> list[str]:

@@ -14,4 +14,5 @@ from anno.services.teaching import demo as sample
 def demo(data: Path | None) -> None:
     """Add a sample course of eight lessons, played by simulated teams, to the first teacher's courses."""
     with opened(data):
-        click.echo(f'Added "{sample.add(teachers.placeholder()).title}". Start Anno to see it.')
+        course = sample.add(teachers.placeholder())
+        click.echo(f'Added "{course.title}". Start Anno to see it.')

@@ -28,15 +28,12 @@ def opened(data: Path | None, existing: bool = False, **config: Any) -> Iterator
     """The application, in its context, with what can go wrong put in one sentence."""
     if not os.environ.get("ANNO_PUBLIC_URL", "http://").startswith(("http://", "https://")):
         raise click.ClickException("ANNO_PUBLIC_URL must begin with http:// or https://.")
-    address, folder = os.environ.get("ANNO_DATABASE_URL", ""), data or default_data()
-    if address and not address.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
-        raise click.ClickException(BAD_ADDRESS)
-    try:
-        database = database_url(address, folder).database
-    except (ArgumentError, ValueError):
-        raise click.ClickException(BAD_ADDRESS) from None
+    folder = data or default_data()
+    address = os.environ.get("ANNO_DATABASE_URL")
+    if address:
+        _check_address(address, folder)
     with in_one_sentence(folder):
-        if existing and not address and not Path(str(database)).exists():
+        if existing and not address and not (folder / soundness.DATABASE).exists():
             raise click.ClickException(f"There is no data of Anno's in {folder}.")
         app = create_app(data, **config)
         with app.app_context():
@@ -45,6 +42,15 @@ def opened(data: Path | None, existing: bool = False, **config: Any) -> Iterator
             finally:
                 db.session.remove()
                 db.engine.dispose()
+
+
+def _check_address(address: str, folder: Path) -> None:
+    if not address.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
+        raise click.ClickException(BAD_ADDRESS)
+    try:
+        database_url(address, folder)
+    except (ArgumentError, ValueError):
+        raise click.ClickException(BAD_ADDRESS) from None
 
 
 @contextmanager

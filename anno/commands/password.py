@@ -14,7 +14,9 @@ from anno.services.accounts import teachers
 def password(name: str, data: Path | None) -> None:
     """Give the teacher called NAME a new password."""
     with opened(data, existing=True):
-        if not (teacher := teachers.named(name)):
+        teacher = teachers.named(name)
+        if teacher is None:
             raise click.ClickException(f"No teacher is called {name}.")
-        teachers.set_password(teacher, click.prompt("New password", hide_input=True, confirmation_prompt=True))
+        typed = click.prompt("New password", hide_input=True, confirmation_prompt=True)
+        teachers.set_password(teacher, typed)
         click.echo(f"{teacher.name} has a new password, and is signed out everywhere.")

@@ -18,7 +18,7 @@ from anno.commands.opening import data_option, in_one_sentence, opened
 from anno.models import soundness
 from anno.paths import default_data
 from anno.services.accounts import backups, teachers
-from anno.services.addresses import phone_addresses
+from anno.services.addresses import EVERY_ADDRESS, host_in_url, phone_addresses
 
 
 @click.command()
@@ -29,29 +29,39 @@ from anno.services.addresses import phone_addresses
 @click.option("--workers", default=1, type=click.IntRange(1, 64), help="Processes to run. Needs PostgreSQL.")
 def serve(host: str, port: int, data: Path | None, no_browser: bool, workers: int) -> None:
     """Serve Anno, and print the teacher's link and the phones' address."""
-    if workers > 1 and (sys.platform == "win32" or not os.environ.get("ANNO_DATABASE_URL", "").startswith("postgres")):
+    on_postgresql = os.environ.get("ANNO_DATABASE_URL", "").startswith("postgres")
+    if workers > 1 and (sys.platform == "win32" or not on_postgresql):
         raise click.ClickException("Several workers need PostgreSQL (set ANNO_DATABASE_URL), and Linux or macOS.")
     folder = data or default_data()
     with _to_itself(folder), listen(host, port) as listener:
         port = listener.getsockname()[1]
         with opened(data, ANNO_HOST=host, ANNO_PORT=port) as app:
-            local = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-            link = app.config["ANNO_PUBLIC_URL"] or f"http://{local}:{port}"
-            note_address(folder, link)
+            address = app.config["ANNO_PUBLIC_URL"] or _own_address(host, port)
+            note_address(folder, address)
             is_new = teachers.needs_setup()
-            link += f"/welcome/{teachers.invite()}" if is_new else "/home"
+            link = f"{address}/welcome/{teachers.invite()}" if is_new else f"{address}/home"
             phones = next(iter(phone_addresses()), "none yet: this computer is on no network")
         click.echo(f"Anno is running. Ctrl-C stops it.\n  Teacher: {link}\n  Phones:  {phones}")
-        click.echo(f"  Data:    {'see ANNO_DATABASE_URL' if app.config['ANNO_DATABASE_URL'] else app.instance_path}")
-        if is_new and (backup := backups.newest_good(folder)):
-            command = f'anno restore "{backup}" --data "{folder}"'
-            click.echo(f"There is no teacher here, but there is a backup. To go back to it: {command}")
+        click.echo(f"  Data:    {'see ANNO_DATABASE_URL' if on_postgresql else app.instance_path}")
+        if is_new:
+            _mention_backup(folder)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         if workers > 1:
             server.serve_in_workers(app, listener, workers)
         else:
             server.serve(app, listener)
+
+
+def _own_address(host: str, port: int) -> str:
+    name = "localhost" if host in EVERY_ADDRESS else host_in_url(host)
+    return f"http://{name}:{port}"
+
+
+def _mention_backup(folder: Path) -> None:
+    if backup := backups.newest_good(folder):
+        command = f'anno restore "{backup}" --data "{folder}"'
+        click.echo(f"There is no teacher here, but there is a backup. To go back to it: {command}")
 
 
 @contextmanager

@@ -31,7 +31,8 @@ def launcher(platform: str, command: list[str]) -> tuple[str, str]:
 @data_option
 def shortcut(folder: Path | None, data: Path | None) -> None:
     """Put a file on the desktop, or in FOLDER, that starts Anno when it is double-clicked."""
-    command = [sys.executable, "-m", "anno", "serve", "--data", str((data or default_data()).resolve())]
+    data = data or default_data()
+    command = [sys.executable, "-m", "anno", "serve", "--data", str(data.resolve())]
     name, text = launcher(sys.platform, command)
     path = (folder or user_desktop_path()) / name
     try:

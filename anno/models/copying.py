@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, LargeBinary, NullPool, Table, create_engine, text
+from sqlalchemy import URL, Connection, Engine, LargeBinary, NullPool, Table, create_engine, func, select, text
 from sqlalchemy.exc import OperationalError
 
 from anno.models import Base, schema
 
-ROWS_AT_ONCE, PICTURES_AT_ONCE = 500, 20
+ROWS_AT_ONCE = 500
+PICTURES_AT_ONCE = 20
 _SEQUENCE = "CAST(pg_get_serial_sequence(:table, :column) AS regclass)"
 
 
@@ -43,15 +44,20 @@ def replace_rows(source: Connection, target: Connection) -> None:
     for table in reversed(tables):
         target.execute(table.delete())
     for table in tables:
-        heavy = any(isinstance(column.type, LargeBinary) for column in table.columns)
-        query = table.select().order_by(*table.primary_key)
-        with source.execute(query.execution_options(yield_per=PICTURES_AT_ONCE if heavy else ROWS_AT_ONCE)) as found:
-            for rows in found.mappings().partitions():
-                target.execute(table.insert(), [dict(row) for row in rows])
+        _copy_rows(source, target, table)
     # Last, since PostgreSQL does not roll a sequence back. Ids of deleted rows are still in links and round states.
     for table in tables:
         if table.autoincrement_column is not None:
             _set_last_id(target, table, max(_last_id(source, table), _last_id(target, table)))
+
+
+def _copy_rows(source: Connection, target: Connection, table: Table) -> None:
+    has_pictures = any(isinstance(column.type, LargeBinary) for column in table.columns)
+    at_once = PICTURES_AT_ONCE if has_pictures else ROWS_AT_ONCE
+    query = table.select().order_by(*table.primary_key).execution_options(yield_per=at_once)
+    with source.execute(query) as found:
+        for rows in found.mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in rows])
 
 
 def _names(table: Table) -> dict[str, str]:
@@ -65,8 +71,9 @@ def _last_id(connection: Connection, table: Table) -> int:
     else:
         counted = f"SELECT pg_sequence_last_value({_SEQUENCE})"
     names = _names(table)
-    largest = table.select().with_only_columns(table.c[names["column"]]).order_by(table.c[names["column"]].desc())
-    return max(connection.scalar(text(counted), names) or 0, connection.scalar(largest.limit(1)) or 0)
+    handed_out = connection.scalar(text(counted), names) or 0
+    largest = connection.scalar(select(func.max(table.c[names["column"]]))) or 0
+    return max(handed_out, largest)
 
 
 def _set_last_id(connection: Connection, table: Table, last: int) -> None:

@@ -16,6 +16,16 @@ POSTGRESQL_TIMEOUTS: dict[str, Any] = {
     "tcp_user_timeout": 25_000,
 }
 SERVING = "anno serve"  # The name under which a running server listens to PostgreSQL.
+_PRAGMAS = (
+    f"busy_timeout={BUSY_MILLISECONDS}",
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    # Each connection has a page cache, which any other's write empties. The system's own cache serves them all.
+    "cache_size=-512",
+)
 
 
 def configure(engine: Engine) -> None:
@@ -45,15 +55,14 @@ def _configure_sqlite(engine: Engine) -> None:
     @event.listens_for(engine, "connect")
     def connect(connection: sqlite3.Connection, _record: object) -> None:
         connection.isolation_level = None  # The driver's own BEGIN comes too late, after the first read.
-        pragmas = (f"busy_timeout={BUSY_MILLISECONDS}", "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON")
-        # Each connection has a page cache, which any other's write empties. The system's own cache serves them all.
-        for pragma in (*pragmas, "foreign_keys=ON", "secure_delete=ON", "cache_size=-512"):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A transaction that reads and then writes must hold the write lock from its start.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
 def _configure_postgresql(engine: Engine) -> None:

@@ -29,7 +29,8 @@ class ReadOnly(Unsound):
 
 def with_journals(file: Path) -> list[Path]:
     """SQLite keeps the latest changes in files beside the database."""
-    return [part for ending in ("", "-wal", "-shm") if (part := file.with_name(file.name + ending)).exists()]
+    parts = [file.with_name(file.name + ending) for ending in ("", "-wal", "-shm")]
+    return [part for part in parts if part.exists()]
 
 
 def check_whole(file: Path, thoroughly: bool = False) -> None:
@@ -39,9 +40,10 @@ def check_whole(file: Path, thoroughly: bool = False) -> None:
     size = file.stat().st_size
     if size == 0:  # SQLite would take it for a new database.
         raise Unsound("Anno’s database %(file)s is empty: it has lost its data.", file)
+    check = "integrity_check" if thoroughly else "quick_check"
     try:
         with closing(sqlite3.connect(file)) as connection:
-            (verdict,) = connection.execute(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)").fetchone()
+            (verdict,) = connection.execute(f"PRAGMA {check}(1)").fetchone()
             dangling = thoroughly and connection.execute("PRAGMA foreign_key_check").fetchone()
     except sqlite3.Error as error:
         if _kind(error) == sqlite3.SQLITE_NOTADB:

@@ -10,11 +10,11 @@ import ifaddr
 from flask import current_app
 
 # Parts of the names that systems give to adapters that lead to no classroom.
-VIRTUAL = (
-    *("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "hyper-v", "wsl"),
-    *("tun", "tap", "wg", "wireguard", "tailscale", "zerotier", "vpn", "ppp", "ipsec", "anyconnect"),
-)
+_MACHINES = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "hyper-v", "wsl")
+_TUNNELS = ("tun", "tap", "wg", "wireguard", "tailscale", "zerotier", "vpn", "ppp", "ipsec", "anyconnect")
+VIRTUAL = _MACHINES + _TUNNELS
 WIRELESS = ("wl", "wi-fi", "wifi", "wireless", "en0")
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def phone_addresses() -> list[str]:
@@ -22,9 +22,15 @@ def phone_addresses() -> list[str]:
     config = current_app.config
     if config["ANNO_PUBLIC_URL"]:
         return [config["ANNO_PUBLIC_URL"]]
-    host, port = config["ANNO_HOST"], "" if config["ANNO_PORT"] == 80 else f":{config['ANNO_PORT']}"
-    hosts = local_addresses() if host in ("0.0.0.0", "::") else [f"[{host}]" if ":" in host else host]
+    host = config["ANNO_HOST"]
+    hosts = local_addresses() if host in EVERY_ADDRESS else [host_in_url(host)]
+    port = "" if config["ANNO_PORT"] == 80 else f":{config['ANNO_PORT']}"
     return [f"http://{one}{port}" for one in hosts]
+
+
+def host_in_url(host: str) -> str:
+    is_ipv6 = ":" in host
+    return f"[{host}]" if is_ipv6 else host
 
 
 def local_addresses() -> list[str]:
@@ -40,9 +46,11 @@ def _addresses_at(_second: int) -> list[str]:
 
 def ranked(adapters: Iterable[tuple[str, str]], routed: str | None) -> list[str]:
     def doubt(adapter: tuple[str, str]) -> tuple[bool, ...]:
-        name, address = adapter[0].lower(), IPv4Address(adapter[1])
-        virtual, wireless = (any(part in name for part in parts) for parts in (VIRTUAL, WIRELESS))
-        return address.is_link_local, virtual, adapter[1] != routed, not wireless, not address.is_private
+        name, written = adapter
+        address = IPv4Address(written)
+        virtual = any(part in name.lower() for part in VIRTUAL)
+        wireless = any(part in name.lower() for part in WIRELESS)
+        return address.is_link_local, virtual, written != routed, not wireless, not address.is_private
 
     return [address for _, address in sorted(adapters, key=doubt) if not IPv4Address(address).is_loopback]
 
