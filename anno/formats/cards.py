@@ -57,6 +57,11 @@ class PackData:
     pictures: dict[str, bytes] = field(default_factory=dict, repr=False)
 
 
+def split_tags(text: str) -> list[str]:
+    tags = (tag.strip() for tag in text.split(";"))
+    return list(dict.fromkeys(tag for tag in tags if tag))
+
+
 def text_problems(title: str, description: str = "") -> list[Message]:
     """Why a card cannot have this title and description."""
     problems = []
@@ -72,16 +77,18 @@ def text_problems(title: str, description: str = "") -> list[Message]:
 def card_warnings(title: str, date: Date) -> list[Message]:
     """What spoils a card without making it unplayable."""
     for digits in re.findall(r"(?<![\d.,])\d{2,4}(?![.,]?\d)", title):
-        # Short numbers are mostly names ("Apollo 11"), so they count only when they are the very year.
-        years = (int(digits), -int(digits))
-        exact = (
-            date.first in years
-            or date.last in years
-            or add_years(date.first, AROUND * (date.form == "around")) in years
-        )
-        if exact or (len(digits) == 4 and date.guessable and any(date.first <= year <= date.last for year in years)):
+        if _gives_away(digits, date):
             return [Message("The title gives the year away: %(year)s.", year=digits)]
     return []
+
+
+def _gives_away(digits: str, date: Date) -> bool:
+    """Short numbers are mostly names ("Apollo 11"), so they count only when they are the very year."""
+    years = (int(digits), -int(digits))
+    as_written = add_years(date.first, AROUND) if date.form == "around" else date.first
+    if date.first in years or date.last in years or as_written in years:
+        return True
+    return len(digits) == 4 and date.guessable and any(date.first <= year <= date.last for year in years)
 
 
 def series_warnings(dates: Sequence[Date], to_the_day: bool = False) -> list[Message]:

@@ -15,12 +15,15 @@ def read_pack(folder: Path) -> Reading:
         raise Refusal("The folder has no cards.csv.")
     source = load(_contents(folder / "cards.csv"), folder.resolve().name + ".csv")
     files = [path for pattern in ("*", "pictures/**/*") for path in folder.glob(pattern) if path.is_file()]
-    add_folder(source, {path.relative_to(folder).as_posix() for path in files}, lambda name: _contents(folder / name))
+    names = {path.relative_to(folder).as_posix() for path in files}
+    add_folder(source, names, lambda name: _contents(folder / name))
     return read(source)
 
 
 def read_path(path: Path) -> Reading:
-    return read_pack(path) if path.is_dir() else read(load(_contents(path), path.name))
+    if path.is_dir():
+        return read_pack(path)
+    return read(load(_contents(path), path.name))
 
 
 def _contents(path: Path) -> bytes:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
 
-from anno.formats.cards import MAX_TITLE, CardData, PackData, SeriesData, series_warnings, text_problems
+from anno.formats.cards import MAX_TITLE, CardData, PackData, SeriesData, series_warnings, split_tags, text_problems
 from anno.formats.interpreting.rows import RowReading, read_card
 from anno.formats.laying_out.columns import roles_by_heading
 from anno.formats.laying_out.source import Grid, Note, Source
 from anno.formats.unpacking.sheets import Row, tidy
 from anno.rules.date_words import fold
+from anno.rules.dates import Date
 from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Message
 from anno.rules.parsing import day_order, is_ambiguous
@@ -41,52 +44,91 @@ class _Series:
     translations: dict[str, str] = field(default_factory=dict)
 
 
+class _SeriesKey(NamedTuple):
+    title: str
+    number: str = ""  # Tells namesakes apart.
+
+
+class _Unsettled(NamedTuple):
+    """A date in which the day or the month may come first."""
+
+    reading: RowReading
+    series: _Series
+    text: str
+
+
 def read(source: Source) -> Reading:
     """Never refuses: what cannot be read is listed, and the rest is in the pack."""
-    problems: list[Note] = []
-    warnings = list(source.notes)
-    title = (source.title or UNTITLED)[:MAX_TITLE]
-    day_first = _day_first(source)
-    gathered: dict[tuple[str, str], _Series] = {}
-    rows: list[RowReading] = []
-    unsettled: list[tuple[RowReading, _Series, str]] = []
+    reader = _Reader(source)
     for place, grid in enumerate(source.grids):
+        reader.read_grid(place, grid)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.title = (source.title or UNTITLED)[:MAX_TITLE]
+        self.day_first = _day_first(source)
+        self.problems: list[Note] = []
+        self.warnings = list(source.notes)
+        self.rows: list[RowReading] = []
+        self.gathered: dict[_SeriesKey, _Series] = {}
+        self.unsettled: list[_Unsettled] = []
+
+    def read_grid(self, place: int, grid: Grid) -> None:
         readings = [RowReading(place, index, row.number) for index, row in enumerate(grid.rows)]
-        rows += readings
+        self.rows += readings
         if grid.left_out:
-            continue
+            return
         if missing := _missing_columns(grid):
-            problems += missing
-            continue
-        warnings += _column_warnings(grid)
-        for reading, cells, series in _rows_in_series(grid, readings, gathered, title):
-            read_card(reading, cells, day_first, source.pictures)
+            self.problems += missing
+            return
+        self.warnings += _column_warnings(grid)
+        for reading, cells, series in _rows_in_series(grid, readings, self.gathered, self.title):
+            read_card(reading, cells, self.day_first, self.source.pictures)
             series.rows.append(reading)
-            if day_first is None and reading.card:
-                unsettled += [(reading, series, cells[r]) for r in ("date", "end") if is_ambiguous(cells.get(r, ""))]
-    for reading, series, text in unsettled:
-        if series.to_the_day:
-            reading.card = None
-            reading.problems.append(Message("Say whether the day or the month comes first in %(date)s.", date=text))
-        else:
-            reading.warnings.append(
-                Message("The day or the month may be first in %(date)s: only the year is kept.", date=text)
-            )
-    _mark_repeats(rows)
-    built = [part for series in gathered.values() for part in _build(series, source, warnings)]
-    for reading in rows:
-        sheet = source.grids[reading.grid].name
-        problems += [Note(reading.number, message, sheet) for message in reading.problems]
-        warnings += [Note(reading.number, message, sheet) for message in reading.warnings]
-    if not problems and not built:
-        problems.append(Note(None, Message("No cards were found.")))
-    for unknown in sorted(source.tags.keys() - {series.title for series in built}):
-        warnings.append(Note(None, Message("There are tags for “%(title)s”, but no such series.", title=unknown)))
+            if self.day_first is None and reading.card:
+                dates = (cells.get("date", ""), cells.get("end", ""))
+                self.unsettled += [_Unsettled(reading, series, text) for text in dates if is_ambiguous(text)]
+
+    def finish(self) -> Reading:
+        _mark_unsettled(self.unsettled)
+        _mark_repeats(self.rows)
+        built = [part for series in self.gathered.values() for part in _build(series, self.source, self.warnings)]
+        self._list_notes(built)
+        return Reading(
+            pack=_pack(self.source, self.title, built),
+            problems=self.problems,
+            warnings=self.warnings,
+            rows=self.rows,
+            ambiguous_date=self.unsettled[0].text if self.unsettled else "",
+        )
+
+    def _list_notes(self, built: list[SeriesData]) -> None:
+        for reading in self.rows:
+            sheet = self.source.grids[reading.grid].name
+            self.problems += [Note(reading.number, message, sheet) for message in reading.problems]
+            self.warnings += [Note(reading.number, message, sheet) for message in reading.warnings]
+        if not self.problems and not built:
+            self.problems.append(Note(None, Message("No cards were found.")))
+        for unknown in sorted(self.source.tags.keys() - {series.title for series in built}):
+            message = Message("There are tags for “%(title)s”, but no such series.", title=unknown)
+            self.warnings.append(Note(None, message))
+
+
+def _pack(source: Source, title: str, built: list[SeriesData]) -> PackData:
     used = {card.picture for series in built for card in series.cards}
-    pictures = {name: data for name, data in source.pictures.items() if name in used}
-    about = (source.language, source.licence, source.credits, source.extends)
-    pack = PackData(title, tuple(built), *about, dict(source.translations), pictures)
-    return Reading(pack, problems, warnings, rows, unsettled[0][2] if unsettled else "")
+    return PackData(
+        title=title,
+        series=tuple(built),
+        language=source.language,
+        licence=source.licence,
+        credits=source.credits,
+        extends=source.extends,
+        translations=dict(source.translations),
+        pictures={name: data for name, data in source.pictures.items() if name in used},
+    )
 
 
 def _day_first(source: Source) -> bool | None:
@@ -128,16 +170,17 @@ def _column_warnings(grid: Grid) -> list[Note]:
 
 
 def _rows_in_series(
-    grid: Grid, readings: list[RowReading], gathered: dict[tuple[str, str], _Series], title: str
+    grid: Grid, readings: list[RowReading], gathered: dict[_SeriesKey, _Series], title: str
 ) -> Iterator[tuple[RowReading, dict[str, str], _Series]]:
     """The rows that should be cards. One that names no series belongs to the one above, as under a merged cell."""
     columns = {role: grid.roles.index(role) for role in dict.fromkeys(grid.roles) if role}
-    fallback = (grid.title or title)[:MAX_TITLE]
-    key, named = (fallback, ""), False
+    key = _SeriesKey((grid.title or title)[:MAX_TITLE])
+    named = False
     handed_down: dict[str, str] = {}
     for row, reading in zip(grid.rows, readings, strict=True):
-        reading.warnings += [row.note] if row.note else []
-        cells = {role: text for role, column in columns.items() if (text := tidy(row.cell(column)))}
+        if row.note:
+            reading.warnings.append(row.note)
+        cells = _filled_by_role(row, columns)
         if row.left_out:
             if "series" in cells and _was_a_card(grid, row, cells):  # The rows below still belong to its series.
                 handed_down = {role: text for role, text in cells.items() if role.startswith(_ABOUT_SERIES)}
@@ -146,13 +189,21 @@ def _rows_in_series(
             cells = cells if "series" in cells else handed_down | cells
             handed_down = {}
         if "series" in cells:
-            key, named = (" ".join(cells["series"].split("\n")), cells.get("series_number", "")), True
-            reading.problems += text_problems(key[0])
-        series = gathered.get(key) or gathered.setdefault(key, _Series(key[0][:MAX_TITLE], named, grid.name))
+            key = _SeriesKey(cells["series"].replace("\n", " "), cells.get("series_number", ""))
+            named = True
+            reading.problems += text_problems(key.title)
+        if key not in gathered:
+            gathered[key] = _Series(key.title[:MAX_TITLE], named, grid.name)
+        series = gathered[key]
         reading.series = series.title
         if _add_series_cells(series, cells, reading) or not cells:
             reading.warnings += _overflow(grid, row)
             yield reading, cells, series
+
+
+def _filled_by_role(row: Row, columns: dict[str, int]) -> dict[str, str]:
+    cells = {role: tidy(row.cell(column)) for role, column in columns.items()}
+    return {role: text for role, text in cells.items() if text}
 
 
 def _was_a_card(grid: Grid, row: Row, cells: dict[str, str]) -> bool:
@@ -166,7 +217,7 @@ def _add_series_cells(series: _Series, cells: dict[str, str], reading: RowReadin
     series.to_the_day |= answer in _YES
     if answer not in _YES | _NO:
         reading.warnings.append(Message("“To the day” takes yes or no, not “%(text)s”.", text=answer[:40]))
-    series.tags |= dict.fromkeys(filter(None, map(str.strip, cells.get("tags", "").split(";"))))
+    series.tags |= dict.fromkeys(split_tags(cells.get("tags", "")))
     for role, text in cells.items():
         if role.startswith("series:"):
             series.translations.setdefault(role.removeprefix("series:"), text[:MAX_TITLE])
@@ -181,23 +232,38 @@ def _overflow(grid: Grid, row: Row) -> list[Message]:
     return []
 
 
+def _mark_unsettled(unsettled: list[_Unsettled]) -> None:
+    for reading, series, text in unsettled:
+        if series.to_the_day:
+            reading.card = None
+            reading.problems.append(Message("Say whether the day or the month comes first in %(date)s.", date=text))
+        else:
+            reading.warnings.append(
+                Message("The day or the month may be first in %(date)s: only the year is kept.", date=text)
+            )
+
+
 def _mark_repeats(rows: list[RowReading]) -> None:
-    seen: dict[object, RowReading] = {}
+    by_id: dict[str, RowReading] = {}
+    by_content: dict[tuple[str, str, Date], RowReading] = {}
     for row in rows:
         if not row.card:
             continue
-        if row.card.id and (other := seen.setdefault(row.card.id, row)) is not row:
+        first = by_id.setdefault(row.card.id, row) if row.card.id else row
+        if first is not row:
             row.card = None
-            row.problems.append(Message("Row %(row)s has the same id.", row=other.number))
-        elif (other := seen.setdefault((row.series, row.card.title, row.card.date), row)) is not row:
-            row.warnings.append(Message("Row %(row)s has the same card.", row=other.number))
+            row.problems.append(Message("Row %(row)s has the same id.", row=first.number))
+            continue
+        first = by_content.setdefault((row.series, row.card.title, row.card.date), row)
+        if first is not row:
+            row.warnings.append(Message("Row %(row)s has the same card.", row=first.number))
 
 
 def _build(series: _Series, source: Source, warnings: list[Note]) -> Iterator[SeriesData]:
     rows = [row for row in series.rows if row.card]
     if not rows and (series.rows or not series.named):
         return
-    count = 1 if series.named or len(rows) <= LONGEST_LIST else -(-len(rows) // SERIES_LENGTH)
+    count = 1 if series.named or len(rows) <= LONGEST_LIST else ceil(len(rows) / SERIES_LENGTH)
     if count > 1:
         message = Message(
             "“%(title)s” is long, so it is split into series: %(count)s.", title=series.title, count=count
@@ -210,7 +276,8 @@ def _build(series: _Series, source: Source, warnings: list[Note]) -> Iterator[Se
         cards: tuple[CardData, ...] = tuple(row.card for row in members if row.card)
         for row in members:
             row.series = title
-        if not (source.extends and cards and all(card.is_extra for card in cards)):
+        only_extras = source.extends and cards and all(card.is_extra for card in cards)
+        if not only_extras:
             for warning in series_warnings([card.date for card in cards], series.to_the_day):
                 message = Message("%(series)s: %(warning)s", series=title, warning=warning)
                 warnings.append(Note(members[0].number if members else None, message, series.sheet))

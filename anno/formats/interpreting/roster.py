@@ -14,7 +14,7 @@ from anno.rules.languages import any_of
 from anno.rules.messages import Refusal
 
 MAX_NAME = 60
-MAX_PUPILS = 5000  # As many as a lesson has phones.
+_MAX_PUPILS = 5000  # As many as a lesson has phones.
 _PERSON = any_of(lambda language: language.class_list.pupil) + "s?"
 _OF = f"(?: {any_of(lambda language: language.class_list.of)} {_PERSON})?"
 _FIRST_NAME = any_of(lambda language: language.class_list.first_name)
@@ -44,6 +44,7 @@ _OTHER = re.compile(any_of(lambda language: language.class_list.other_columns))
 _FOOTER = re.compile(any_of(lambda language: language.class_list.footer) + r"\b")
 _TITLE = re.compile(any_of(lambda language: language.class_list.title) + r"\b")
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
+_LETTER = re.compile(r"[^\W\d]")
 _PREAMBLE = 30
 
 
@@ -52,15 +53,25 @@ class Pupil(NamedTuple):
     school_id: str = ""
 
 
+class _Headings(NamedTuple):
+    at: int  # Among the sheet's rows.
+    columns: dict[str, int]  # By role.
+
+
 def read_roster(data: bytes, name: str = "") -> list[Pupil]:
     """The pupils in the file's order, namesakes included. Raises a Refusal if there are none."""
     sheets = [sheet for sheet in read_table(data, name) if not sheet.hidden]
     _check_count(max((len(sheet.rows) for sheet in sheets), default=0) - _PREAMBLE)
-    headed = [(sheet.rows, *found) for sheet in sheets if (found := _find_headings(sheet.rows))]
-    pupils = [pupil for rows, at, columns in headed for pupil in _under_headings(rows[at], rows[at + 1 :], columns)]
-    if not headed:
+    headings = [_find_headings(sheet.rows) for sheet in sheets]
+    pupils: list[Pupil] = []
+    if any(headings):
+        for sheet, found in zip(sheets, headings, strict=True):
+            if found:
+                pupils += _under_headings(sheet.rows, found)
+    else:
         joint = ", " if _has_typed_commas(data) else " "
-        pupils = [pupil for sheet in sheets for pupil in _by_content(sheet.rows, joint)]
+        for sheet in sheets:
+            pupils += _by_content(sheet.rows, joint)
     _check_count(len(pupils))
     if not pupils:
         raise Refusal("No names were found. Put one name on each line, or give their column the heading “Name”.")
@@ -68,7 +79,7 @@ def read_roster(data: bytes, name: str = "") -> list[Pupil]:
 
 
 def _check_count(pupils: int) -> None:
-    if pupils > MAX_PUPILS:
+    if pupils > _MAX_PUPILS:
         raise Refusal("A class list can have at most 5,000 names. Give each class a course of its own.")
 
 
@@ -87,66 +98,101 @@ def _given_name_first(name: str) -> str:
     return f"{given} {family}".strip() or name
 
 
-def _find_headings(rows: Sequence[Row]) -> tuple[int, dict[str, int]] | None:
-    found = []
-    for at, row in enumerate(rows[:_PREAMBLE]):
-        words = [heading_words(cell) for cell in row.cells[:200]]
-        columns: dict[str, int] = {}
-        for role, patterns in _HEADINGS.items():
-            for pattern in patterns:
-                for column, heading in enumerate(words):
-                    if re.fullmatch(pattern, heading):
-                        columns.setdefault(role, column)
-        if columns.keys() - {"id"}:
-            found.append((at, columns))
-    return max(found, key=lambda choice: (len(choice[1]), len(rows[choice[0]].filled)), default=None)
+def _find_headings(rows: Sequence[Row]) -> _Headings | None:
+    candidates = [_Headings(at, _columns_named(row)) for at, row in enumerate(rows[:_PREAMBLE])]
+    with_names = [one for one in candidates if one.columns.keys() - {"id"}]
+    return max(with_names, key=lambda one: (len(one.columns), len(rows[one.at].filled)), default=None)
 
 
-def _under_headings(headings: Row, rows: Sequence[Row], columns: dict[str, int]) -> list[Pupil]:
-    first, last, whole = columns.get("first"), columns.get("last"), columns.get("name")
+def _columns_named(row: Row) -> dict[str, int]:
+    words = [heading_words(cell) for cell in row.cells[:200]]
+    columns: dict[str, int] = {}
+    for role, patterns in _HEADINGS.items():
+        for pattern in patterns:
+            for column, heading in enumerate(words):
+                if re.fullmatch(pattern, heading):
+                    columns.setdefault(role, column)
+    return columns
+
+
+def _under_headings(rows: Sequence[Row], found: _Headings) -> list[Pupil]:
+    headings = rows[found.at].cells
     pupils = []
-    for row in rows:
-        given, family = row.cell(first), row.cell(last)
-        if first is None and last is not None and whole is not None:  # "Name" beside "Surname".
-            given = row.cell(whole)
-        elif last is None:  # "Nom" beside "Prénom", or a whole name.
-            family = row.cell(whole)
-        if len(headings.cells) == 1:  # The comma of "Curie, Marie" was taken for a separator.
-            given, family = "", ", ".join(row.filled)
-        if first is None and not given:
-            family = _given_name_first(family)
-        elif last is None and f" {given} " in f" {family.replace(',', ' ')} " and given != family:
-            given = ""  # The whole name has it already.
-        if (given or family) and row.cells != headings.cells and not _is_footer(row):
-            pupils.append(_pupil(row, f"{given} {family}", row.cell(columns.get("id"))))
+    for row in rows[found.at + 1 :]:
+        given, family = _name_parts(row, found.columns, is_one_column=len(headings) == 1)
+        if (given or family) and row.cells != headings and not _is_footer(row):
+            pupils.append(_pupil(row, f"{given} {family}", row.cell(found.columns.get("id"))))
     return pupils
+
+
+def _name_parts(row: Row, columns: dict[str, int], is_one_column: bool) -> tuple[str, str]:
+    """The given name, and the family name or the whole one."""
+    first = columns.get("first")
+    last = columns.get("last")
+    whole = columns.get("name")
+    given = row.cell(first)
+    family = row.cell(last)
+    if is_one_column:  # The comma of "Curie, Marie" was taken for a separator.
+        given = ""
+        family = ", ".join(row.filled)
+    elif last is None:  # "Nom" beside "Prénom", or a whole name.
+        family = row.cell(whole)
+    elif first is None:  # "Name" beside "Surname".
+        given = row.cell(whole)
+    if first is None and not given:
+        return "", _given_name_first(family)
+    if last is None and f" {given} " in f" {family.replace(',', ' ')} " and given != family:
+        return "", family  # The whole name has it already.
+    return given, family
 
 
 def _by_content(rows: Sequence[Row], joint: str) -> list[Pupil]:
     """With no headings, a name is the first one or two columns of words, with the joint between them."""
-    if len(rows) == 1 and len(rows[0].filled) > 1 and all(map(_is_name, rows[0].filled)):
-        cells = rows[0].filled
-        if len(cells) > 2 or all(" " in cell for cell in cells):  # "Ada, Grace, Edith" on one line.
-            rows = [Row(rows[0].number, [cell]) for cell in cells]
+    rows = _below_titles(_without_bullets_and_footers(_one_name_a_row(rows)))
+    width = max((len(row.cells) for row in rows), default=0)
+    columns = [[row.cell(column) for row in rows] for column in range(width)]
+    names = _name_columns(columns)
+    ids = (column for column, cells in enumerate(columns) if column not in names and _holds_ids(cells))
+    id_column = next(ids, None)
+    pupils = []
+    for row in rows:
+        parts = [row.cell(column) for column in names[:2] if row.cell(column)]
+        if parts:
+            pupils.append(_pupil(row, _given_name_first(joint.join(parts)), row.cell(id_column)))
+    return pupils
+
+
+def _one_name_a_row(rows: Sequence[Row]) -> Sequence[Row]:
+    """For a list such as "Ada, Grace, Edith", all on one line."""
+    if len(rows) != 1:
+        return rows
+    cells = rows[0].filled
+    is_list = len(cells) > 2 or (len(cells) == 2 and all(" " in cell for cell in cells))
+    if is_list and all(map(_is_name, cells)):
+        return [Row(rows[0].number, [cell]) for cell in cells]
+    return rows
+
+
+def _without_bullets_and_footers(rows: Sequence[Row]) -> list[Row]:
     firsts = without_bullets([row.cells[0] for row in rows])
     rows = [Row(row.number, [first, *row.cells[1:]]) for row, first in zip(rows, firsts, strict=True)]
-    rows = [row for row in rows if row.filled and not _is_footer(row)]
+    return [row for row in rows if row.filled and not _is_footer(row)]
+
+
+def _below_titles(rows: list[Row]) -> list[Row]:
     top = 0
     while top < min(len(rows) - 1, _PREAMBLE) and _is_title(rows[top], rows[top + 1 : top + _PREAMBLE]):
         top += 1
-    rows = rows[top:]
-    columns = [[row.cell(column) for row in rows] for column in range(max((len(r.cells) for r in rows), default=0))]
+    return rows[top:]
+
+
+def _name_columns(columns: list[list[str]]) -> list[int]:
+    """Failing any that look like names, the first with a letter in it."""
     names = [column for column, cells in enumerate(columns) if _holds_names(cells)]
-    if len(columns) == 1 or not names:
-        names = [column for column, cells in enumerate(columns) if any(re.search(r"[^\W\d]", c) for c in cells)][:1]
-    id_column = next(
-        (column for column, cells in enumerate(columns) if column not in names and _holds_ids(cells)), None
-    )
-    pupils = []
-    for row in rows:
-        if parts := [row.cell(column) for column in names[:2] if row.cell(column)]:
-            pupils.append(_pupil(row, _given_name_first(joint.join(parts)), row.cell(id_column)))
-    return pupils
+    if names and len(columns) > 1:
+        return names
+    lettered = [column for column, cells in enumerate(columns) if any(map(_LETTER.search, cells))]
+    return lettered[:1]
 
 
 def _is_title(row: Row, below: Sequence[Row]) -> bool:
@@ -163,7 +209,7 @@ def _is_footer(row: Row) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    return bool(re.search(r"[^\W\d]", cell)) and not re.search(r"[\d@:]", cell)
+    return bool(_LETTER.search(cell)) and not re.search(r"[\d@:]", cell)
 
 
 def _holds_names(cells: list[str]) -> bool:

@@ -36,13 +36,9 @@ class RowReading:
 
 def read_card(reading: RowReading, cells: dict[str, str], day_first: bool | None, pictures: Collection[str]) -> None:
     """Fills in the reading from the row's cells, which are keyed by role."""
-    title = " ".join(re.split(r"[ \t\n]+", cells.get("title", "")))
+    title = re.sub(r"[ \t\n]+", " ", cells.get("title", ""))
+    translations = _translations(cells)
     reading.problems += text_problems(title, cells.get("description", ""))
-    translations: dict[str, dict[str, str]] = {}
-    for role, text in cells.items():
-        name, _, language = role.partition(":")
-        if language and name in ("title", "description"):
-            translations.setdefault(language, {})[name] = text
     for texts in translations.values():
         reading.problems += text_problems(texts.get("title", "?"), texts.get("description", ""))
     try:
@@ -55,20 +51,36 @@ def read_card(reading: RowReading, cells: dict[str, str], day_first: bool | None
     reading.warnings += card_warnings(title, date)
     if any("\ufffd" in text for text in cells.values()):
         reading.warnings.append(Message("A letter in this row is damaged. Mend it, or save the file as CSV UTF-8."))
-    level = _LEVELS.get(fold(cells.get("level", "")))
-    if level is None:
-        reading.warnings.append(
-            Message("The level “%(text)s” is not 1, 2 or 3, so 1 is used.", text=cells["level"][:40])
-        )
-    picture = cells.get("picture", "")
-    if picture and picture not in pictures:
-        if re.search(r"//|<|^www\.", picture):
-            reading.warnings.append(Message("Pictures and other media are not downloaded. Add one in the editor."))
-        else:
-            reading.warnings.append(Message("The picture “%(name)s” did not come with the file.", name=picture[:80]))
-        picture = ""
+    level = _level(cells.get("level", ""), reading.warnings)
+    picture = _picture(cells.get("picture", ""), pictures, reading.warnings)
     typed = {name: cells.get(name, "") for name in _AS_TYPED}
-    reading.card = CardData(title, date, level=level or 1, picture=picture, translations=translations, **typed)
+    reading.card = CardData(title, date, level=level, picture=picture, translations=translations, **typed)
+
+
+def _translations(cells: dict[str, str]) -> dict[str, dict[str, str]]:
+    translations: dict[str, dict[str, str]] = {}
+    for role, text in cells.items():
+        name, _, language = role.partition(":")
+        if language and name in ("title", "description"):
+            translations.setdefault(language, {})[name] = text
+    return translations
+
+
+def _level(text: str, warnings: list[Message]) -> int:
+    level = _LEVELS.get(fold(text))
+    if level is None:
+        warnings.append(Message("The level “%(text)s” is not 1, 2 or 3, so 1 is used.", text=text[:40]))
+    return level or 1
+
+
+def _picture(name: str, pictures: Collection[str], warnings: list[Message]) -> str:
+    if not name or name in pictures:
+        return name
+    if re.search(r"//|<|^www\.", name):
+        warnings.append(Message("Pictures and other media are not downloaded. Add one in the editor."))
+    else:
+        warnings.append(Message("The picture “%(name)s” did not come with the file.", name=name[:80]))
+    return ""
 
 
 def _date(cells: dict[str, str], day_first: bool | None) -> Date:
@@ -82,7 +94,8 @@ def _date(cells: dict[str, str], day_first: bool | None) -> Date:
         return start
     if start.form == end.form and start.form in ("decade", "century", "ago"):
         return parse_date(f"{spell_date(start)} to {spell_date(end)}")
-    if (start.first, start.start) > (end.last, (end.end[0] or 12, end.end[1] or 31)):
+    last_month, last_day = end.end
+    if (start.first, start.start) > (end.last, (last_month or 12, last_day or 31)):
         raise Refusal("This span ends before it starts.")
     return Date(start.first, end.last, start=start.start, end=end.end)
 
@@ -90,13 +103,20 @@ def _date(cells: dict[str, str], day_first: bool | None) -> Date:
 def _end(year: str, month: str, day: str, day_first: bool | None) -> Date:
     """One end of a date, whose month and day may have columns of their own."""
     date = parse_date(year, day_first=day_first)
-    if not (month or day) or date.first != date.last or date.start != (0, 0) or date.first < -9999:
+    is_bare_year = date.first == date.last and date.start == (0, 0) and date.first >= -9999
+    if not (month or day) or not is_bare_year:
         return date
     if not month:
         raise Refusal("There is a day, but no month.")
-    month, day = (re.sub(r"[.,]0*$", "", fold(text)) for text in (month, day))
+    month = _without_decimals(month)
+    day = _without_decimals(day)
     number = int(month) if month.isdecimal() and len(month) < 3 else MONTHS.get(month, 0)
     if not 1 <= number <= 12:
         raise Refusal("“%(text)s” is not a month.", text=month[:40])
     name = LANGUAGES["en"].writing.months[number - 1]
-    return parse_date(f"{day} {name} {abs(date.first)} {'BCE' if date.first < 0 else 'CE'}")
+    era = "BCE" if date.first < 0 else "CE"
+    return parse_date(f"{day} {name} {abs(date.first)} {era}")
+
+
+def _without_decimals(text: str) -> str:
+    return re.sub(r"[.,]0*$", "", fold(text))

@@ -1,7 +1,7 @@
 """What the columns of a card table hold, by their headings or else by their content."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from anno.formats.cards import PACK_FIELDS
 from anno.formats.unpacking.sheets import Row
@@ -53,7 +53,9 @@ _SAMPLE = 100
 
 def heading_words(cell: str) -> str:
     """A heading without its case, accents, punctuation or remark in brackets."""
-    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"\(.*?\)", "", fold(cell[:80])))).removeprefix("# ")
+    without_remark = re.sub(r"\(.*?\)", "", fold(cell[:80]))
+    words = re.findall(r"[^\W_]+|#", without_remark)
+    return " ".join(words).removeprefix("# ")
 
 
 def roles_by_heading(headings: Sequence[str]) -> list[str]:
@@ -87,26 +89,44 @@ def fill_roles(roles: list[str], rows: Sequence[Row], *, describe: bool) -> list
     if {"date", "title"} <= set(roles):
         return roles
     sample = rows[:: len(rows) // _SAMPLE + 1]
-    cells = {column: [row.cell(column) for row in sample] for column, role in enumerate(roles[:100]) if not role}
-    if "date" not in roles and cells:
-        scores = {column: _date_score(values) for column, values in cells.items()}
-        # The first of several good columns, since one bad row should not hand the role to the next.
-        best = next(column for column, score in scores.items() if score >= 0.8 * max(scores.values()))
-        if scores[best]:
-            roles[best] = "date"
-            del cells[best]
-    words = {column: [cell for cell in values if _is_words(cell)] for column, values in cells.items()}
-    words = {column: values for column, values in words.items() if values}
+    unclaimed = {column: [row.cell(column) for row in sample] for column, role in enumerate(roles[:100]) if not role}
+    if "date" not in roles:
+        _fill_date(roles, unclaimed)
+    words = {column: list(filter(_is_words, cells)) for column, cells in unclaimed.items() if not roles[column]}
+    words = {column: cells for column, cells in words.items() if cells}
     if "title" not in roles:
-        if words:
-            most = max(len(set(values)) for values in words.values())
-            roles[next(column for column, values in words.items() if len(set(values)) >= 0.8 * most)] = "title"
-        elif "description" in roles:
-            roles[roles.index("description")] = "title"
-    for column, values in words.items():
-        if describe and not roles[column] and "description" not in roles and sum(map(len, values)) > 20 * len(values):
-            roles[column] = "description"
+        _fill_title(roles, words)
+    if describe and "description" not in roles:
+        _fill_description(roles, words)
     return roles
+
+
+def _fill_date(roles: list[str], unclaimed: dict[int, list[str]]) -> None:
+    scores = {column: _date_score(cells) for column, cells in unclaimed.items()}
+    if any(scores.values()):
+        roles[_first_good(scores)] = "date"
+
+
+def _fill_title(roles: list[str], words: dict[int, list[str]]) -> None:
+    if words:
+        variety = {column: len(set(cells)) for column, cells in words.items()}
+        roles[_first_good(variety)] = "title"
+    elif "description" in roles:
+        roles[roles.index("description")] = "title"
+
+
+def _fill_description(roles: list[str], words: dict[int, list[str]]) -> None:
+    for column, cells in words.items():
+        mean_length = sum(map(len, cells)) / len(cells)
+        if not roles[column] and mean_length > 20:
+            roles[column] = "description"
+            return
+
+
+def _first_good(scores: Mapping[int, float]) -> int:
+    """Not the best column, since one bad row should not hand the role to the next."""
+    best = max(scores.values())
+    return next(column for column, score in scores.items() if score >= 0.8 * best)
 
 
 def _date_score(cells: list[str]) -> float:

@@ -27,11 +27,18 @@ def add_folder(source: Source, names: Collection[str], read: Callable[[str], byt
         if found := _TRANSLATION.fullmatch(name):
             rows = [row for sheet in read_table(read(name)) for row in sheet.rows]
             source.notes += _add_translation(source.grids[0], rows, found[1], name)
-    wanted = {
-        row.cell(grid.roles.index("picture")) for grid in source.grids if "picture" in grid.roles for row in grid.rows
-    }
+    _add_pictures(source, names, read)
+
+
+def _add_pictures(source: Source, names: Collection[str], read: Callable[[str], bytes]) -> None:
+    wanted: set[str] = set()
+    for grid in source.grids:
+        if "picture" in grid.roles:
+            column = grid.roles.index("picture")
+            wanted.update(row.cell(column) for row in grid.rows)
     for picture in sorted(wanted - {""}):
-        if path := next((path for path in (f"pictures/{picture}", picture) if path in names), None):
+        path = f"pictures/{picture}" if f"pictures/{picture}" in names else picture
+        if path in names:
             try:
                 source.pictures[picture] = clean_picture(read(path))
             except Refusal as refusal:
@@ -65,7 +72,8 @@ def _add_translation(grid: Grid, rows: list[Row], language: str, name: str) -> l
     places = {heading_words(cell): column for column, cell in enumerate(rows[0].cells)} if rows else {}
     if "id" not in places or "id" not in grid.roles:
         return [Note(None, Message("A translation needs an id column, here and in cards.csv."), name)]
-    fields, ids = ("series", "title", "description"), grid.roles.index("id")
+    fields = ("series", "title", "description")
+    ids = grid.roles.index("id")
     check_cells(len(grid.rows) * (len(grid.roles) + len(fields)))
     by_id = {row.cell(places["id"]): row for row in rows[1:] if row.cell(places["id"])}
     for row in grid.rows:

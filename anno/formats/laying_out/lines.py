@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
 
 from anno.formats.laying_out.columns import is_date
 from anno.formats.laying_out.source import Grid
@@ -24,6 +26,7 @@ _ATTEMPT = re.compile(rf"(?:\w+\.? )?[-\d][\d\W]*(?:s|{any_of(lambda language: l
 _SLIP = re.compile(r"\b(?:(?=\w{4,5}\b)\d*[^\W\d]\d*|\d\d?\.? [^\W\d]+\.? \d{4}|[^\W\d]+\.? \d\d?, \d{4})\b")
 _EDGES = " \t-–—=|>→:,;.()[]"
 _REACH = 14  # The most words that a date can have.
+_LONGEST_LINE = 1000
 
 
 @dataclass(frozen=True)
@@ -36,25 +39,43 @@ class Split:
 
 def split_line(line: str) -> Split | None:
     """None if no date is found. A date that is marked off but unreadable is kept, for the reader to explain."""
-    line = re.sub(r"[^\S\t]+", " ", line[:1000])
+    line = re.sub(r"[^\S\t]+", " ", line[:_LONGEST_LINE])
     gaps = [gap for gap in _GAP.finditer(line) if gap.start() > 0 and gap.end() < len(line)]
-    first = _date_first(line, gaps[:_REACH])
+    first = _date_first(gaps[:_REACH])
     if first and first.marked:
         return first
-    for found in reversed(list(_BRACKETS.finditer(line))):
-        if is_date(found[1]):
-            return Split((line[: found.start()] + line[found.end() :]).strip(" :-–"), found[1], True)
+    if bracketed := _date_in_brackets(line):
+        return bracketed
     last = _date_last(line, gaps[-_REACH:])
     if last and (last.marked or not first):
         return last
     if first:
         return Split(first.title, first.date, doubtful=first.doubtful or last is not None)
+    return _marked_off(gaps) or _mistyped(line)
+
+
+def _date_in_brackets(line: str) -> Split | None:
+    for found in reversed(list(_BRACKETS.finditer(line))):
+        if is_date(found[1]):
+            rest = line[: found.start()] + line[found.end() :]
+            return Split(rest.strip(" :-–"), found[1], marked=True)
+    return None
+
+
+def _marked_off(gaps: list[re.Match[str]]) -> Split | None:
+    """What was meant as a date, before the first mark or after the last."""
     marks = [gap for gap in gaps if gap["mark"]]
-    if marks and _ATTEMPT.fullmatch(date := line[: marks[0].start()]) and len(re.findall(r"\d", date)) > 2:
-        return Split(line[marks[0].end() :], date, True)
-    if marks and _ATTEMPT.fullmatch(date := line[marks[-1].end() :]):
-        return Split(line[: marks[-1].start()], date, True)
-    return _mistyped(line)
+    if not marks:
+        return None
+    date, title = _either_side(marks[0])
+    if _ATTEMPT.fullmatch(date) and len(re.findall(r"\d", date)) > 2:
+        return Split(title, date, marked=True)
+    title, date = _either_side(marks[-1])
+    return Split(title, date, marked=True) if _ATTEMPT.fullmatch(date) else None
+
+
+def _either_side(gap: re.Match[str]) -> tuple[str, str]:
+    return gap.string[: gap.start()], gap.string[gap.end() :]
 
 
 def _mistyped(line: str) -> Split | None:
@@ -63,21 +84,22 @@ def _mistyped(line: str) -> Split | None:
         before = line[: slip.start()].rstrip(_EDGES)
         after = line[slip.end() :].lstrip(_EDGES)
         if bool(before) != bool(after) and not is_date(slip[0]):
-            return Split(before or after, slip[0], True)
+            return Split(before or after, slip[0], marked=True)
     return None
 
 
-def _date_first(line: str, gaps: list[re.Match[str]]) -> Split | None:
+def _date_first(gaps: list[re.Match[str]]) -> Split | None:
     best = None
     for gap in gaps:
-        date, title = line[: gap.start()], line[gap.end() :]
+        date, title = _either_side(gap)
         if _ends_a_date(date) and (gap["mark"] or _holds_together(date)):
             if is_date(date):
                 bare = not gap["mark"] and not gap["pause"]
                 if not (bare and re.fullmatch(r"\d\d?", date)):  # "12 Angry Men".
-                    best = Split(title, date, bool(gap["mark"]), bare and bool(re.fullmatch(r"\d{3}", date)))
+                    doubtful = bare and bool(re.fullmatch(r"\d{3}", date))
+                    best = Split(title, date, marked=bool(gap["mark"]), doubtful=doubtful)
             elif best and gap["mark"] and _ATTEMPT.fullmatch(date):  # "1918 - 1914: War".
-                best = Split(title, date, True)
+                best = Split(title, date, marked=True)
         if best and gap["mark"] and not re.search(r"\d|^[IVX]+e", title[:16]):
             break
     return best
@@ -94,13 +116,12 @@ def _ends_a_date(text: str) -> bool:
 def _date_last(line: str, gaps: list[re.Match[str]]) -> Split | None:
     best = None
     for gap in reversed(gaps if _ends_a_date(line) else []):
-        title, date = line[: gap.start()], line[gap.end() :]
+        title, date = _either_side(gap)
         if (gap["mark"] or _holds_together(date)) and is_date(date):
             bare = not gap["mark"] and not gap["pause"]
             if not (bare and re.fullmatch(r"\d\d?\.?", date)):  # "Apollo 11".
-                # "Salt March 1930" or "Fahrenheit 451".
-                plain = _SURE_START.match(date)
-                best = Split(title, date, bool(gap["mark"]), bare and not plain)
+                doubtful = bare and not _SURE_START.match(date)  # "Salt March 1930" or "Fahrenheit 451".
+                best = Split(title, date, marked=bool(gap["mark"]), doubtful=doubtful)
         if best and gap["mark"] and not (re.search(r"\d", title[-16:]) and _ends_a_date(title)):
             break
     return best
@@ -111,14 +132,21 @@ def _holds_together(date: str) -> bool:
     ends = re.split(r" [-–—] |—", date)
     if len(ends) == 1:
         return not re.fullmatch(r"[^\W\d]+, \d+", date)
-    return len({bool(re.search(r"\d{4}", end)) for end in ends}) == 1 and all(re.search(r"\d", end) for end in ends)
+    are_alike = len({bool(re.search(r"\d{4}", end)) for end in ends}) == 1
+    return are_alike and all(re.search(r"\d", end) for end in ends)
 
 
 def without_bullets(lines: Sequence[str]) -> list[str]:
-    numbers = [int(found[1]) for line in lines if (found := _numbering(line))]
+    numbers = [int(found[1]) for found in map(_numbering, lines) if found]
     numbered = numbers[:2] == [1, 2] or (numbers == [1] and len(lines) <= 2)
-    marks = ((_BULLET.match(line) or (_numbering(line) if numbered else None), line) for line in lines)
-    return [line[mark.end() :] if mark else line for mark, line in marks]
+    return [_without_bullet(line, numbered) for line in lines]
+
+
+def _without_bullet(line: str, numbered: bool) -> str:
+    mark = _BULLET.match(line)
+    if not mark and numbered:
+        mark = _numbering(line)
+    return line[mark.end() :] if mark else line
 
 
 def _numbering(line: str) -> re.Match[str] | None:
@@ -128,28 +156,51 @@ def _numbering(line: str) -> re.Match[str] | None:
     return None if day and fold(day[1]) in MONTHS else found
 
 
+class _Line(NamedTuple):
+    number: int
+    text: str  # Without its bullet.
+    bulleted: bool
+    spaced: bool  # Nothing is right above it.
+
+
 def grid_from_lines(rows: Sequence[Row], name: str = "") -> Grid:
     """A line with no date is a heading if it stands apart. Otherwise it stays, to be reported and mended."""
-    typed = [" ".join(row.filled) for row in rows]
-    lines = without_bullets(typed)
-    bulleted = [line != text for line, text in zip(lines, typed, strict=True)]
-    spaced = [index == 0 or row.number > rows[index - 1].number + 1 for index, row in enumerate(rows)]
-    double_spaced, mostly_bulleted = sum(spaced) > 0.6 * len(rows), sum(bulleted) >= 0.5 * len(rows)
+    lines = _lines_of(rows)
+    double_spaced = sum(line.spaced for line in lines) > 0.6 * len(lines)
+    mostly_bulleted = sum(line.bulleted for line in lines) >= 0.5 * len(lines)
     grid = Grid(name, [], ["", "", ""], ["title", "date", "series"])
     headings = []
-    for index, (row, line) in enumerate(zip(rows, lines, strict=True)):
-        split = None if line.startswith("# ") or line.endswith(":") or not line else split_line(line)
-        above_bullets = mostly_bulleted and not bulleted[index] and any(bulleted[index + 1 : index + 2])
-        apart = index == 0 or (spaced[index] and not double_spaced) or line.startswith("#") or line.endswith(":")
-        could_head = not bulleted[index] and index + 1 < len(rows) and not is_date(line)
-        if could_head and ((above_bullets and not (split and split.marked)) or (apart and not split)):
-            headings.append(Row(row.number, ["", "", line.strip("#*: ")]))
-            grid.rows.append(headings[-1])
-        elif split and len(line) <= 1000:
-            note = Message("Check that the date is “%(date)s”.", date=split.date) if split.doubtful else None
-            grid.rows.append(Row(row.number, [split.title.strip(), split.date.strip(), ""], note=note))
+    for index, (line, below) in enumerate(zip_longest(lines, lines[1:])):
+        text = line.text
+        split = None if text.startswith("# ") or text.endswith(":") or not text else split_line(text)
+        could_head = below and not line.bulleted and not is_date(text)
+        above_bullets = mostly_bulleted and below and below.bulleted
+        apart = index == 0 or (line.spaced and not double_spaced) or text.startswith("#") or text.endswith(":")
+        heads_bullets = above_bullets and not (split and split.marked)
+        if could_head and (heads_bullets or (apart and not split)):
+            headings.append(index)
+            grid.rows.append(Row(line.number, ["", "", text.strip("#*: ")]))
         else:
-            grid.rows.append(Row(row.number, ["", line, ""] if is_date(line) else [line, "", ""]))
-    if len(headings) == 1 and headings[0] is grid.rows[0]:
+            grid.rows.append(_card_row(line, split))
+    if headings == [0]:
         grid.title = grid.rows.pop(0).cells[2]
     return grid
+
+
+def _lines_of(rows: Sequence[Row]) -> list[_Line]:
+    typed = [" ".join(row.filled) for row in rows]
+    lines = []
+    for index, text in enumerate(without_bullets(typed)):
+        number = rows[index].number
+        spaced = index == 0 or number > rows[index - 1].number + 1
+        lines.append(_Line(number, text, bulleted=text != typed[index], spaced=spaced))
+    return lines
+
+
+def _card_row(line: _Line, split: Split | None) -> Row:
+    if split and len(line.text) <= _LONGEST_LINE:
+        note = Message("Check that the date is “%(date)s”.", date=split.date) if split.doubtful else None
+        return Row(line.number, [split.title.strip(), split.date.strip(), ""], note=note)
+    if is_date(line.text):
+        return Row(line.number, ["", line.text, ""])
+    return Row(line.number, [line.text, "", ""])

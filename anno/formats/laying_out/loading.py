@@ -26,7 +26,8 @@ def load(data: bytes, name: str = "", language: str = "en") -> Source:
     """Raises a Refusal if the file as a whole cannot be used. Its name and the language are last resorts."""
     check_upload(len(data))
     title = tidy(PurePosixPath(name.replace("\\", "/")).stem.replace("_", " "))
-    return (is_zip(data) and _load_zip(data, title, language)) or _load_file(data, title, language)
+    zipped = _load_zip(data, title, language) if is_zip(data) else None
+    return zipped or _load_file(data, title, language)
 
 
 def _load_zip(data: bytes, title: str, language: str) -> Source | None:
@@ -78,9 +79,8 @@ def _add_sheets(source: Source, sheets: list[Sheet]) -> None:
     for grid, has_dates in zip(source.grids, dated, strict=True):
         if any(dated) and not has_dates:
             grid.left_out = True
-            source.notes.append(
-                Note(None, Message("This sheet is hidden or holds no cards, and is left out."), grid.name)
-            )
+            message = Message("This sheet is hidden or holds no cards, and is left out.")
+            source.notes.append(Note(None, message, grid.name))
         if sum(dated) > 1 and not _UNNAMED_SHEET.fullmatch(grid.name):
             grid.title = grid.title or grid.name
 
@@ -91,7 +91,8 @@ def _has_cards(grid: Grid, beside_headings: bool) -> bool:
         return False
     column = grid.roles.index("date")
     dates = [is_date(row.cell(column)) for row in grid.rows[:_SAMPLE]]
-    return bool(grid.headings[column]) or sum(dates) > (max(1, len(dates) / 2) if beside_headings else 0)
+    too_few = max(1, len(dates) / 2) if beside_headings else 0
+    return bool(grid.headings[column]) or sum(dates) > too_few
 
 
 def _text_grid(text: str) -> Grid | None:
@@ -109,32 +110,49 @@ def _text_grid(text: str) -> Grid | None:
         text = "\n".join(cards)
         rows, separator = split_rows(text)
     if find_headings(rows) is None and _is_typed_list(text, rows, separator):
-        return grid_from_lines(split_rows(text, "")[0])
+        return grid_from_lines(_whole_lines(text))
     for row in rows:
         row.cells = [unescape_formula(cell) for cell in row.cells]
     return grid_from_sheet(Sheet("", rows))
 
 
+def _whole_lines(text: str) -> list[Row]:
+    rows, _ = split_rows(text, "")
+    return rows
+
+
 def _is_typed_list(text: str, rows: list[Row], separator: str) -> bool:
     """Whether the commas are punctuation, as in "July 4, 1776 - Independence", and not the edges of columns."""
-    typed = [row.cells[0] for row in split_rows(text[:20_000], "")[0][:_SAMPLE]]
+    typed = [row.cells[0] for row in _whole_lines(text[:20_000])[:_SAMPLE]]
     lines = without_bullets(typed)
-    if any(f'{separator}"' in line or f'"{separator}' in line for line in lines if f'{separator} "' not in line):
+    if any(_has_quoted_cell(line, separator) for line in lines):
         return False
-    splits = [split for line in lines if line and (split := split_line(line))]
+    attempts = (split_line(line) for line in lines if line)
+    splits = [split for split in attempts if split]
     in_table = sum(len(row.filled) > 1 and any(map(is_date, row.filled[:20])) for row in rows[: len(lines)])
     bulleted = sum(line != text for line, text in zip(lines, typed, strict=True)) > len(lines) / 2
     if separator != ",":
         return bulleted or len(splits) > 2 * in_table
-    ragged = len({line.count(",") for line in lines} - {0}) > 1 and not any(re.search(r",[^\s\d]", t) for t in lines)
     marked = sum(split.marked or "," in split.date for split in splits)
-    return bool(splits) and (bulleted or marked >= in_table or len(splits) >= in_table + (not ragged))
+    enough = in_table if _has_ragged_commas(lines) else in_table + 1
+    return bool(splits) and (bulleted or marked >= in_table or len(splits) >= enough)
+
+
+def _has_quoted_cell(line: str, separator: str) -> bool:
+    return f'{separator} "' not in line and (f'{separator}"' in line or f'"{separator}' in line)
+
+
+def _has_ragged_commas(lines: list[str]) -> bool:
+    """People's commas vary in number from line to line, and no word follows one without a space."""
+    counts = {line.count(",") for line in lines} - {0}
+    return len(counts) > 1 and not any(re.search(r",[^\s\d]", line) for line in lines)
 
 
 def _take_pack_columns(source: Source, grid: Grid) -> None:
     """An exported table carries what is known about the pack in the first row of its last columns."""
     for column in reversed(range(len(grid.roles))):
-        if (role := grid.roles[column]).startswith("pack_"):
+        role = grid.roles[column]
+        if role.startswith("pack_"):
             values = [row.cells.pop(column) for row in grid.rows]
             value = next(filter(None, values), "")
             name, _, language = role.removeprefix("pack_").partition(":")

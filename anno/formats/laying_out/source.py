@@ -51,15 +51,25 @@ class Source:
     def from_json(cls, text: str, pictures: dict[str, bytes] | None = None) -> "Source":
         """Only for what `to_json` wrote: the text holds message templates, so keep it on the server."""
         fields = json.loads(text)
-        for grid in fields["grids"]:
-            grid["rows"] = [Row(**row | {"note": row["note"] and _message(row["note"])}) for row in grid["rows"]]
-        fields["grids"] = [Grid(**grid) for grid in fields["grids"]]
-        fields["notes"] = [Note(**note | {"message": _message(note["message"])}) for note in fields["notes"]]
-        return cls(**fields | {"pictures": pictures or {}})
+        fields["grids"] = [_grid(grid) for grid in fields["grids"]]
+        fields["notes"] = [Note(note["row"], _message(note["message"]), note["sheet"]) for note in fields["notes"]]
+        fields["pictures"] = pictures or {}
+        return cls(**fields)
 
 
 def _plain(value: Grid | Row | Note | Message) -> dict[str, Any]:
     return asdict(value) if isinstance(value, Message) else vars(value)
+
+
+def _grid(fields: dict[str, Any]) -> Grid:
+    fields["rows"] = [_row(row) for row in fields["rows"]]
+    return Grid(**fields)
+
+
+def _row(fields: dict[str, Any]) -> Row:
+    if fields["note"]:
+        fields["note"] = _message(fields["note"])
+    return Row(**fields)
 
 
 def _message(fields: dict[str, Any]) -> Message:

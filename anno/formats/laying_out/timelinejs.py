@@ -26,7 +26,8 @@ _COLUMNS = {
 
 
 def has_headings(cells: Sequence[str]) -> bool:
-    return {"year", "headline"} <= (words := set(map(heading_words, cells))) and bool({"type", "media"} & words)
+    words = set(map(heading_words, cells))
+    return {"year", "headline"} <= words and bool({"type", "media"} & words)
 
 
 def grid_from_rows(headings: Sequence[str], rows: Sequence[Row], name: str = "") -> Grid:
@@ -35,12 +36,14 @@ def grid_from_rows(headings: Sequence[str], rows: Sequence[Row], name: str = "")
     for row in rows:
         cells = {heading: row.cell(places.get(heading.lower())) for heading in _COLUMNS}
         cells |= {heading: plain_text(cells[heading]) for heading in ("Headline", "Text", "Group")}
-        kind, note = row.cell(places.get("type")).lower(), None
+        kind = row.cell(places.get("type")).lower()
+        note = None
         if kind == "title":
-            grid.title, note = cells["Headline"], Message("The title slide is not a card, and is left out.")
+            grid.title = cells["Headline"]
+            note = Message("The title slide is not a card, and is left out.")
         elif kind == "era":
             note = Message("An era is not a card, and is left out.")
-        grid.rows.append(Row(row.number, list(cells.values()), note is not None, note))
+        grid.rows.append(Row(row.number, list(cells.values()), left_out=note is not None, note=note))
     return grid
 
 
@@ -57,14 +60,17 @@ def grid_from_json(text: str) -> Grid:
     if not isinstance(timeline, dict) or not isinstance(timeline.get("events"), list):
         raise Refusal("This JSON is not a TimelineJS timeline: it has no list of events.")
     slides = [("", event) for event in timeline["events"]]
-    slides += [("era", era) for era in timeline["eras"]] if isinstance(timeline.get("eras"), list) else []
-    slides += [("title", timeline["title"])] if timeline.get("title") else []
+    if isinstance(timeline.get("eras"), list):
+        slides += [("era", era) for era in timeline["eras"]]
+    if timeline.get("title"):
+        slides.append(("title", timeline["title"]))
     check_rows(len(slides))
-    rows = [
-        Row(number, [*(_find(slide, path) for _, *path in _COLUMNS.values()), kind])
-        for number, (kind, slide) in enumerate(slides, 1)
-    ]
+    rows = [Row(number, [*_cells_of(slide), kind]) for number, (kind, slide) in enumerate(slides, 1)]
     return grid_from_rows([*_COLUMNS, "Type"], rows)
+
+
+def _cells_of(slide: object) -> list[str]:
+    return [_find(slide, path) for _role, *path in _COLUMNS.values()]
 
 
 def _find(value: object, path: list[str]) -> str:

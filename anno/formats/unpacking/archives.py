@@ -14,8 +14,17 @@ from anno.rules.messages import Refusal
 
 # What zipfile and expat raise between them on a damaged or encrypted file.
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, ExpatError),
-    *(OSError, EOFError, RuntimeError, ValueError, LookupError, OverflowError),
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    struct.error,
+    ExpatError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+    OverflowError,
 )
 
 

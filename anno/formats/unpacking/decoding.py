@@ -17,7 +17,8 @@ _MARKS = (
 _SAMPLE = 200_000
 # Excel's "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)". A detector cannot tell these apart from a few accents.
 _WESTERN = ("cp1252", "mac_roman", "cp850")
-_SMALL, _CAPITAL = "àáâãäåæçèéêëìíîïñòóôõöøùúûüœß", "ÀÁÂÄÅÇÈÉÊÎÑÓÖØÚÜŒ"
+_SMALL = "àáâãäåæçèéêëìíîïñòóôõöøùúûüœß"
+_CAPITAL = "ÀÁÂÄÅÇÈÉÊÎÑÓÖØÚÜŒ"
 _UNLIKELY = re.compile(
     rf"[^\x00-\x7f{_SMALL}{_CAPITAL}‘’“”„«»–—…•°€£§\xa0]|(?<=[a-z])[{_CAPITAL}„]|(?<=[a-zA-Z])[‘“”„«»…•°€£§](?=[a-z])"
     rf"|(?<=[a-zA-Z])[ìíòóõ](?=s\b)|(?<= )[^\x00-\x7fà–—«»•€£§À](?= )|[{_SMALL}]{{3}}"
@@ -47,8 +48,14 @@ def _decode(data: bytes) -> str:
     accents = len(re.findall(rb"[\x80-\xff]", sample))
     if sample.decode("utf-8", "replace").count("\ufffd") * 3 <= accents:
         return data.decode("utf-8", "replace")  # UTF-8 with a damaged letter, which the reader reports.
+    return data.decode(_older_encoding(sample, accents), "replace")
+
+
+def _older_encoding(sample: bytes, accents: int) -> str:
+    """The western one that reads most like words. If none does, the detector's guess."""
     oddities = {name: len(_UNLIKELY.findall(sample.decode(name, "replace"))) for name in _WESTERN}
-    encoding = min(oddities, key=oddities.__getitem__)
-    if oddities[encoding] > max(2, accents // 5) and (guess := charset_normalizer.from_bytes(sample).best()):
-        encoding = guess.encoding
-    return data.decode(encoding, "replace")
+    western = min(oddities, key=lambda name: oddities[name])
+    if oddities[western] <= max(2, accents // 5):
+        return western
+    guess = charset_normalizer.from_bytes(sample).best()
+    return guess.encoding if guess else western

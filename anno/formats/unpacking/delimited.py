@@ -27,7 +27,8 @@ def split_rows(text: str, separator: str | None = None) -> tuple[list[Row], str]
     rows: list[Row] = []
     width = 0
     for number, record in enumerate(_records(text, separator), 1):
-        if any(record) and (cells := tidy_cells(record)):
+        cells = tidy_cells(record) if any(record) else []
+        if cells:
             rows.append(Row(number, cells))
             width = max(width, len(cells))
             check_rows(len(rows))
@@ -42,7 +43,9 @@ def _find_separator(sample: str) -> str:
         records = list(islice((record for record in _records(sample, separator) if any(record)), 200))
         widths = Counter(len(record) for record in records if len(record) > 1)
         wide_and_even = len(widths) == 1 and min(widths) > 3 and widths.total() == len(records)
-        weight = (1.5 if separator == "\t" else 1) + wide_and_even
+        weight = 1.5 if separator == "\t" else 1
+        if wide_and_even:
+            weight += 1
         return (max(widths.values(), default=0) + widths.total()) * weight
 
     best = max(SEPARATORS, key=regularity)

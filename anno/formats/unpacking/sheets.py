@@ -46,6 +46,12 @@ def tidy_cells(cells: Iterable[str]) -> list[str]:
     return tidied
 
 
+def padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))
+
+
 def column_letters(column: int) -> str:
     """A for 0, AA for 26."""
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    laps, letter = divmod(column, 26)
+    before = column_letters(laps - 1) if laps > 0 else ""
+    return before + chr(ord("A") + letter)

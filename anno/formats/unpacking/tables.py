@@ -29,7 +29,9 @@ def read_table(data: bytes, name: str = "") -> list[Sheet]:
     else:
         text = decode_text(data)
         refuse_markup(text)
-        sheets = [Sheet("", split_rows(text, "\t" if name.lower().endswith(".tsv") and "\t" in text else None)[0])]
+        is_tabbed = name.lower().endswith(".tsv") and "\t" in text
+        rows, _ = split_rows(text, "\t" if is_tabbed else None)
+        sheets = [Sheet("", rows)]
     return [sheet for sheet in sheets if sheet.rows]
 
 
@@ -47,8 +49,8 @@ def _read_workbook(data: bytes) -> list[Sheet]:
         raise damaged() from error
     sheets = []
     for name, hidden, records in json.loads(output):
-        rows = [Row(number, cells) for number, record in records if (cells := tidy_cells(record))]
-        sheets.append(Sheet(tidy(name), rows, hidden))
+        rows = [Row(number, tidy_cells(record)) for number, record in records]
+        sheets.append(Sheet(tidy(name), [row for row in rows if row.cells], hidden))
     check_rows(sum(len(sheet.rows) for sheet in sheets))
     return sheets
 

@@ -17,7 +17,8 @@ _ALWAYS = ("id", "series", "number", "title", "date", "category", "level", "desc
 def template_rows(language: str = "en") -> list[list[Cell]]:
     """A table to fill in, for `csv_bytes` or `xlsx_bytes`."""
     rows = language_of(language).card_template or language_of("en").card_template
-    return [[*row, None][: len(rows[0])] for row in rows]
+    width = len(rows[0])
+    return [[*row, *[None] * (width - len(row))] for row in rows]
 
 
 def pack_csv(pack: PackData, separator: str = ",") -> bytes:
@@ -30,21 +31,24 @@ def pack_xlsx(pack: PackData) -> bytes:
 
 def pack_zip(pack: PackData) -> bytes:
     """A zipped pack folder. A picture is renamed only if its name would not be safe to unpack."""
-    names = {
-        name: name if re.fullmatch(r"\w[\w .()-]{0,99}(?<![ .])", name) else f"picture~{number}.webp"
-        for number, name in enumerate(pack.pictures, 1)
-    }
-    series = tuple(
-        replace(series, cards=tuple(replace(card, picture=names.get(card.picture, "")) for card in series.cards))
-        for series in pack.series
-    )
+    names = {name: _safe_name(name, number) for number, name in enumerate(pack.pictures, 1)}
+    renamed = replace(pack, series=tuple(_with_pictures_renamed(series, names) for series in pack.series))
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("pack.toml", _settings(pack))
-        archive.writestr("cards.csv", csv_bytes(_table(replace(pack, series=series), {})))
+        archive.writestr("cards.csv", csv_bytes(_table(renamed, about={})))
         for name, data in pack.pictures.items():
             archive.writestr(f"pictures/{names[name]}", data, zipfile.ZIP_STORED)
     return output.getvalue()
+
+
+def _safe_name(name: str, number: int) -> str:
+    return name if re.fullmatch(r"\w[\w .()-]{0,99}(?<![ .])", name) else f"picture~{number}.webp"
+
+
+def _with_pictures_renamed(series: SeriesData, names: dict[str, str]) -> SeriesData:
+    cards = (replace(card, picture=names.get(card.picture, "")) for card in series.cards)
+    return replace(series, cards=tuple(cards))
 
 
 def _settings(pack: PackData) -> str:
@@ -71,13 +75,18 @@ def _table(pack: PackData, about: dict[str, Cell]) -> list[list[Cell]]:
         records += [shared | _card_cells(card, pack.language) for card in series.cards] or [shared]
     headings = dict.fromkeys(_ALWAYS)
     headings |= {name: None for record in (*records, about) for name, cell in record.items() if cell}
-    records[:1] = [(records[0] if records else {}) | about]
-    return [list(headings), *([record.get(name) for name in headings] for record in records)]
+    records = records or [{}]
+    records[0] |= about
+    rows = [[record.get(name) for name in headings] for record in records]
+    return [list(headings), *rows]
 
 
 def _series_cells(series: SeriesData) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {"series": series.title, "to_the_day": "yes" * series.to_the_day}
-    cells["tags"] = "; ".join(series.tags)
+    cells: dict[str, Cell] = {
+        "series": series.title,
+        "to_the_day": "yes" if series.to_the_day else "",
+        "tags": "; ".join(series.tags),
+    }
     return cells | {f"series:{language}": title for language, title in series.translations.items()}
 
 

@@ -5,6 +5,11 @@ import io
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xlsxwriter.format import Format
+    from xlsxwriter.worksheet import Worksheet
 
 Cell = str | int | float | None
 
@@ -27,9 +32,11 @@ def unescape_formula(text: str) -> str:
 def csv_bytes(rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:
     """UTF-8 with the mark that Excel needs. With ";", for French and German Excel, decimals take a comma."""
 
+    point = "," if separator == ";" else "."
+
     def written(cell: Cell) -> Cell:
         if isinstance(cell, float):
-            return str(cell).replace(".", "," if separator == ";" else ".") if math.isfinite(cell) else None
+            return str(cell).replace(".", point) if math.isfinite(cell) else None
         return escape_formula(cell) if isinstance(cell, str) else cell
 
     output = io.StringIO()
@@ -44,31 +51,40 @@ def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
     output = io.BytesIO()
     taken: set[str] = set()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as workbook:
-        bold, text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
+        bold = workbook.add_format({"bold": True})
+        text = workbook.add_format({"num_format": "@"})
         for name, rows in sheets.items():
-            sheet = workbook.add_worksheet(_sheet_name(name, taken))
-            widths: dict[int, int] = {}
-            for number, row in enumerate(rows):
-                for column, cell in enumerate(row):
-                    style = bold if number == 0 else text if isinstance(cell, str) else None
-                    widths[column] = max(widths.get(column, 8), len(str(cell)))
-                    if isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
-                        # XlsxWriter would take this for its own markup, and write it unescaped.
-                        sheet.write_rich_string(number, column, cell[:1], cell[1:2], cell[2:], style)
-                    elif isinstance(cell, str):
-                        if cell:
-                            sheet.write_string(number, column, cell, style)
-                    elif cell is not None and math.isfinite(cell):
-                        sheet.write_number(number, column, cell, style)
-            for column, width in widths.items():
-                sheet.set_column(column, column, min(width + 2, 60))
-            sheet.freeze_panes(1, 0)
+            _fill(workbook.add_worksheet(_sheet_name(name, taken)), rows, bold, text)
     return output.getvalue()
+
+
+def _fill(sheet: "Worksheet", rows: Iterable[Sequence[Cell]], bold: "Format", text: "Format") -> None:
+    widths: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        is_headings = number == 0
+        for column, cell in enumerate(row):
+            widths[column] = max(widths.get(column, 8), len(str(cell)))
+            if isinstance(cell, str):
+                _write_text(sheet, number, column, cell, bold if is_headings else text)
+            elif cell is not None and math.isfinite(cell):
+                sheet.write_number(number, column, cell, bold if is_headings else None)
+    for column, width in widths.items():
+        sheet.set_column(column, column, min(width + 2, 60))
+    sheet.freeze_panes(1, 0)
+
+
+def _write_text(sheet: "Worksheet", row: int, column: int, text: str, style: "Format") -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and write it unescaped.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
+    elif text:
+        sheet.write_string(row, column, text, style)
 
 
 def _sheet_name(wanted: str, taken: set[str]) -> str:
     base = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", wanted)[:31].strip("' ") or "Sheet"
-    name, number = base, 1
+    name = base
+    number = 1
     while name.lower() in taken | {"history"}:  # Excel keeps that name for itself.
         number += 1
         name = f"{base[:26]} {number}"
