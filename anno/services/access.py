@@ -17,8 +17,12 @@ def teaches(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 
 # Built once, since they run at every press.
 _THEIRS = select(Lesson).join(Course).where(Lesson.id == bindparam("lesson"), teaches(bindparam("teacher")))
-_LOCK = select(Lesson).where(Lesson.id == bindparam("lesson")).with_for_update(key_share=True)
-_LOCK = _LOCK.execution_options(populate_existing=True)
+_LOCK = (
+    select(Lesson)
+    .where(Lesson.id == bindparam("lesson"))
+    .with_for_update(key_share=True)
+    .execution_options(populate_existing=True)
+)
 
 
 def course(teacher: Teacher, course_id: int) -> Course:

@@ -31,7 +31,10 @@ EMBLEMS = {
     "panda": Message("Pandas"),
 }
 COLOURS = 10  # With 13 emblems, the first 130 teams all look different.
-
+_FROM_HISTORY = (
+    "Ada Archimedes Basho Cleo Curie Darwin Frida Galileo Hatshepsut Hokusai Hypatia Leonardo Mandela "
+    "Marco Murasaki Nefertiti Newton Nzinga Pascal Rosa Rumi Sappho Sejong Tesla Valentina Wangari Zheng"
+)
 
 # Control characters, marks that would reorder the text around them, and letters and signs that are drawn as nothing.
 _BLANKS = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\u115f\u1160\u3164\uffa0\u2800]")
@@ -51,7 +54,8 @@ def tidy(text: str, longest: int = LONGEST_NAME) -> str:
 
 def name_key(name: str) -> str:
     """The same for "Zoé" and "zoe". Marks that change the letter in other scripts are kept."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", " ".join(name.split()))).casefold()
+    decomposed = unicodedata.normalize("NFKD", " ".join(name.split()))
+    return re.sub("[\u0300-\u036f]", "", decomposed).casefold()
 
 
 def pupil_key(name: str) -> str:
@@ -64,17 +68,17 @@ def emblem(look: int) -> str:
 
 
 def team_name(look: int) -> str:
-    name, lap = gettext(EMBLEMS[emblem(look)].template), look // len(EMBLEMS)
+    name = gettext(EMBLEMS[emblem(look)].template)
+    lap = look // len(EMBLEMS)
     return f"{name} {lap + 1}" if lap else str(name)
 
 
 def made_name(taken: Collection[str]) -> str:
     """A name from history for a pupil, whose key is not among those taken."""
-    names = "Ada Archimedes Basho Cleo Curie Darwin Frida Galileo Hatshepsut Hokusai Hypatia Leonardo Mandela"
-    names += " Marco Murasaki Nefertiti Newton Nzinga Pascal Rosa Rumi Sappho Sejong Tesla Valentina Wangari Zheng"
     for lap in count(1):
-        candidates = (f"{name} {lap}" if lap > 1 else name for name in names.split())
-        if free := [name for name in candidates if name_key(name) not in taken]:
+        candidates = (f"{name} {lap}" if lap > 1 else name for name in _FROM_HISTORY.split())
+        free = [name for name in candidates if name_key(name) not in taken]
+        if free:
             return secrets.choice(free)
     raise AssertionError
 

@@ -1,7 +1,7 @@
 """Every change runs in one transaction: commit, then notify."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -68,12 +68,13 @@ def transaction() -> Iterator[None]:
     sqlite = db.engine.dialect.name == "sqlite"
     if sqlite and not _sqlite_writer.acquire(timeout=WAIT_SECONDS):
         raise TimeoutError("The database is busy.")
-    notices = session.info["notices"] = dict[Notice, None]()
+    notices: dict[Notice, None] = {}  # A set that keeps its order.
+    session.info["notices"] = notices
     try:
         session.connection(execution_options={"writes": True})
         yield
-        for notice in () if sqlite else notices:
-            session.execute(select(func.pg_notify(CHANNEL, msgspec.json.encode(notice).decode())))
+        if not sqlite:
+            _notify_at_commit(notices)
         session.commit()
     except BaseException:
         session.rollback()
@@ -82,6 +83,17 @@ def transaction() -> Iterator[None]:
         del session.info["notices"]
         if sqlite:
             _sqlite_writer.release()
-    if sqlite and (notify := current_app.extensions.get("anno.notify")):
+    if sqlite:
+        _notify_this_process(notices)
+
+
+def _notify_at_commit(notices: Iterable[Notice]) -> None:
+    """PostgreSQL holds them back until then, and tells every process."""
+    for notice in notices:
+        db.session.execute(select(func.pg_notify(CHANNEL, msgspec.json.encode(notice).decode())))
+
+
+def _notify_this_process(notices: Iterable[Notice]) -> None:
+    if notify := current_app.extensions.get("anno.notify"):
         for notice in notices:
             notify(notice)

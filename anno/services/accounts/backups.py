@@ -71,7 +71,8 @@ def save(file: Path) -> None:
 def restore(file: Path, replace: bool = False) -> Path | None:
     """All or nothing. Returns the backup that was made of any data that it replaced."""
     with _unpacked(file) as backup:
-        occupied, aside = has_data(), None
+        occupied = has_data()
+        aside = None
         if occupied and not replace:
             raise Occupied("There is data here already.")
         db.session.close()
@@ -79,7 +80,8 @@ def restore(file: Path, replace: bool = False) -> Path | None:
             raise Refusal("Anno is running on this data: stop it, then restore.")
         if occupied:
             folder().mkdir(exist_ok=True, mode=0o700)
-            save(aside := folder() / f"{_REPLACED}{datetime.now():%Y%m%d-%H%M%S-%f}.zip")
+            aside = folder() / f"{_REPLACED}{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
+            save(aside)
         with transaction(), backup.connect() as source:
             copying.replace_rows(source, db.session.connection())
     return aside
@@ -88,7 +90,8 @@ def restore(file: Path, replace: bool = False) -> Path | None:
 def dated() -> dict[date, Path]:
     """The backups that Anno made by itself, the newest first."""
     files = sorted(folder().glob("anno-????-??-??.zip"), reverse=True)
-    return {day: file for file in files if (day := _day_of(file))}
+    by_day = {_day_of(file): file for file in files}
+    return {day: file for day, file in by_day.items() if day}
 
 
 def newest_good(data: Path) -> Path | None:
@@ -116,15 +119,21 @@ def keep_daily(today: date | None = None) -> None:
     if not has_data():
         return
     folder().mkdir(exist_ok=True, mode=0o700)
-    for left in (*folder().glob(f"{SCRATCH}*"), *folder().parent.glob(f"{SCRATCH}*")):  # By a process that was killed.
-        if left.stat().st_mtime < time.time() - DAY_SECONDS:
-            shutil.rmtree(left, ignore_errors=True)
+    _clear_scratch()
     if shutil.disk_usage(folder()).free < 3 * _size():  # A backup must not take the room that answers need.
         raise Refusal("The disk is too full for today's backup.")
     db.session.rollback()
     save(file)
-    for old in [other for other in dated().values() if other != file][KEPT - 1 :]:
+    others = [other for other in dated().values() if other != file]
+    for old in others[KEPT - 1 :]:
         old.unlink(missing_ok=True)
+
+
+def _clear_scratch() -> None:
+    """What a process that was killed has left behind."""
+    for left in (*folder().glob(f"{SCRATCH}*"), *folder().parent.glob(f"{SCRATCH}*")):
+        if left.stat().st_mtime < time.time() - DAY_SECONDS:
+            shutil.rmtree(left, ignore_errors=True)
 
 
 def _check_source(thoroughly: bool = False) -> None:

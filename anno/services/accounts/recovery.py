@@ -35,7 +35,8 @@ def fault(suspected: bool = False) -> Unsound | None:
         started = time.monotonic()
         if started >= verdict.until or (suspected and not verdict.fault):
             found = _examine(Path(str(db.engine.url.database)))
-            _pass(verdict, found, until=started + (time.monotonic() - started) * _REST_FACTOR)
+            took = time.monotonic() - started
+            _pass(verdict, found, until=started + took * _REST_FACTOR)
         return verdict.fault
 
 

@@ -12,10 +12,10 @@ from anno.models import Attempt, Course, Invitation, Lesson, Setting, SignOut, T
 from anno.models.base import now
 from anno.models.lessons import PLAN
 from anno.rules.messages import Refusal
-from anno.services.access import teaches
+from anno.services.access import found, teaches
 from anno.services.accounts.throttling import WrongGuess, guarded
 from anno.services.names import digest, name_key, tidy
-from anno.services.transactions import Missing, Notice, announce, transaction
+from anno.services.transactions import Notice, announce, transaction
 
 SHORTEST_PASSWORD = 8
 INVITATION_LASTS = timedelta(days=14)
@@ -56,15 +56,14 @@ def placeholder() -> Teacher:
 def invite() -> str:
     """A token for a link that makes one account."""
     db.session.execute(delete(Invitation).where(Invitation.created < now() - INVITATION_LASTS))
-    db.session.add(invitation := Invitation(token=_token()))
-    return invitation.token
+    token = _token()
+    db.session.add(Invitation(token=token))
+    return token
 
 
 def invitation(token: str) -> Invitation:
     fresh = select(Invitation).where(Invitation.token == token, Invitation.created > now() - INVITATION_LASTS)
-    if not (found := db.session.scalar(fresh.with_for_update())):
-        raise Missing
-    return found
+    return found(db.session.scalar(fresh.with_for_update()))
 
 
 def open_invitations() -> Sequence[Invitation]:
@@ -78,7 +77,8 @@ def take_back(token: str) -> None:
 
 
 def accept(token: str, name: str, password: str) -> Teacher:
-    name, password_hash = tidy(name), _hash(password)
+    name = tidy(name)
+    password_hash = _hash(password)
     with transaction():
         db.session.delete(invitation(token))
         if named(name):
@@ -89,7 +89,9 @@ def accept(token: str, name: str, password: str) -> Teacher:
             db.session.execute(delete(Invitation))  # Each start printed a first-run link; one is enough.
         else:
             teacher = Teacher(token=_token())
-        teacher.name, teacher.name_key, teacher.password_hash = name, name_key(name), password_hash
+        teacher.name = name
+        teacher.name_key = name_key(name)
+        teacher.password_hash = password_hash
         db.session.add(teacher)
     return teacher
 
@@ -128,7 +130,8 @@ def sign_in(name: str, password: str, address: str, known: str = "") -> Teacher:
 
     `known` lists the digests of the tokens of the teachers who have signed in on it.
     """
-    key, teacher = _attempts_on(name), named(name)
+    key = _attempts_on(name)
+    teacher = named(name)
     if teacher and digest(teacher.token) in known.split():
         limits = {f"{key}known": 10}
     else:
@@ -157,7 +160,8 @@ def set_password(teacher: Teacher, password: str) -> None:
     """Signs the teacher out everywhere."""
     password_hash = _hash(password)
     with transaction():
-        teacher.password_hash, teacher.token = password_hash, _token()
+        teacher.password_hash = password_hash
+        teacher.token = _token()
         db.session.execute(delete(Attempt).where(Attempt.key.startswith(_attempts_on(teacher.name))))
         db.session.execute(delete(SignOut).filter_by(teacher_id=teacher.id))  # The new token has ended them all.
         check_screens(teacher)

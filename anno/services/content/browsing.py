@@ -64,7 +64,8 @@ def some_series(box: Box, start: int, count: int) -> Sequence[ShelvedSeries]:
 def one_series(box: Box, key: str) -> ShelvedSeries:
     if not box.pack:
         return found(library.find_series([contents(box)], key))
-    if not _is_id(series_id := key.removeprefix(f"{box.key}/")):
+    series_id = key.removeprefix(f"{box.key}/")
+    if not _is_id(series_id):
         raise Missing
     series = db.session.scalar(select(Series).filter_by(id=int(series_id), pack_id=box.pack.id))
     return library.shelve_series(found(series), bool(box.pack.extends))
@@ -79,8 +80,17 @@ def _is_id(key: str) -> bool:
 
 
 def _shipped(pack: ShelvedPack) -> Box:
-    cards, licence = pack.cards, library.shipped_data()[pack.key].licence
-    return Box(pack.key, pack.title, pack.titles, licence, pack.credits, len(pack.series), len(cards), _lid(cards))
+    cards = pack.cards
+    return Box(
+        key=pack.key,
+        title=pack.title,
+        titles=pack.titles,
+        licence=library.shipped_data()[pack.key].licence,
+        credits=pack.credits,
+        series=len(pack.series),
+        cards=len(cards),
+        lid=_lid(cards),
+    )
 
 
 def _stored(teacher: Teacher, *conditions: ColumnElement[bool]) -> list[Box]:
@@ -88,15 +98,26 @@ def _stored(teacher: Teacher, *conditions: ColumnElement[bool]) -> list[Box]:
     cards = select(func.count(StoredCard.id)).join(Series).where(Series.pack_id == Pack.id).scalar_subquery()
     query = select(Pack, Teacher.name, series, cards).join(Teacher, Teacher.id == Pack.owner_id)
     rows = db.session.execute(query.where(library.may_use(teacher.id), *conditions).order_by(Pack.id.desc()))
-    boxes = []
-    for pack, owner, series_count, card_count in rows.all():
-        first = select(StoredCard).join(Series).where(Series.pack_id == pack.id).order_by(StoredCard.title)
-        lid = _lid(
-            [library.as_card("", library.card_data(card)) for card in db.session.scalars(first.limit(ON_THE_LID))]
+    return [
+        Box(
+            key=str(pack.id),
+            title=pack.title,
+            titles=pack.translations,
+            licence=pack.licence,
+            credits=pack.credits,
+            series=series_count,
+            cards=card_count,
+            lid=_lid(_first_cards(pack)),
+            pack=pack,
+            shared_by="" if pack.owner_id == teacher.id else owner,
         )
-        about = (str(pack.id), pack.title, pack.translations, pack.licence, pack.credits)
-        boxes.append(Box(*about, series_count, card_count, lid, pack, "" if pack.owner_id == teacher.id else owner))
-    return boxes
+        for pack, owner, series_count, card_count in rows.all()
+    ]
+
+
+def _first_cards(pack: Pack) -> list[Card]:
+    query = select(StoredCard).join(Series).where(Series.pack_id == pack.id).order_by(StoredCard.title)
+    return [library.as_card("", library.card_data(card)) for card in db.session.scalars(query.limit(ON_THE_LID))]
 
 
 def _lid(cards: Sequence[Card]) -> list[Front]:

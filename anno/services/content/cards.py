@@ -50,7 +50,8 @@ def add(series: Series, data: CardData, picture: bytes = b"") -> StoredCard:
     """The picture has been cleaned already, since that is too slow to do while others wait to write."""
     packs.touch(series.pack_id)
     position = ordering.next_position(StoredCard, StoredCard.series_id == series.id)
-    db.session.add(card := StoredCard(series_id=series.id, position=position, **copying.columns(data)))
+    card = StoredCard(series_id=series.id, position=position, **copying.columns(data))
+    db.session.add(card)
     if picture:
         card.picture = pictures.keep(picture)
     db.session.flush()
@@ -77,8 +78,10 @@ def shift(card: StoredCard, by: int) -> None:
 @transaction()
 def duplicate(card: StoredCard) -> StoredCard:
     packs.touch(card.series.pack_id)
-    same = {name: getattr(card, name) for name in set(StoredCard.__table__.columns.keys()) - {"id", "code", "position"}}
-    db.session.add(twin := StoredCard(position=ordering.room_after(card), **same))
+    copied = set(StoredCard.__table__.columns.keys()) - {"id", "code", "position"}
+    same = {name: getattr(card, name) for name in copied}
+    twin = StoredCard(position=ordering.room_after(card), **same)
+    db.session.add(twin)
     db.session.flush()
     return twin
 
@@ -88,7 +91,8 @@ def move(card: StoredCard, series: Series) -> None:
     packs.touch(card.series.pack_id, series.pack_id)
     if series.pack_id != card.series.pack_id:
         free_codes(StoredCard.id == card.id, series.pack_id)
-    card.position, card.series = ordering.next_position(StoredCard, StoredCard.series_id == series.id), series
+    card.position = ordering.next_position(StoredCard, StoredCard.series_id == series.id)
+    card.series = series
 
 
 @transaction()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import delete, select
@@ -14,7 +15,13 @@ from anno.services.content import library, packs
 from anno.services.content.library import ShelvedPack
 from anno.services.transactions import transaction
 
-_Errata = dict[str, tuple[Date, Date]]  # By a card's key: the wrong date and the right one.
+
+class _Correction(NamedTuple):
+    wrong: Date
+    right: Date
+
+
+_Errata = dict[str, _Correction]  # By a card's key.
 
 
 @transaction()
@@ -29,10 +36,15 @@ def correct(course: Course, card: Card, date: Date) -> None:
         return
     (published,) = library.as_they_are([card], course)
     is_gone = published is card
-    wrong = earlier[0] if earlier and is_gone else _by_years(published.back.date)
+    wrong = earlier.wrong if earlier and is_gone else _by_years(published.back.date)
     if wrong != right:
-        dates = {"wrong": msgspec.to_builtins(wrong), "right": msgspec.to_builtins(right)}
-        db.session.add(Erratum(teacher_id=course.owner_id, card_key=card.key, **dates))
+        erratum = Erratum(
+            teacher_id=course.owner_id,
+            card_key=card.key,
+            wrong=msgspec.to_builtins(wrong),
+            right=msgspec.to_builtins(right),
+        )
+        db.session.add(erratum)
 
 
 def in_cards(course: Course, cards: Iterable[Card]) -> list[Card]:
@@ -51,7 +63,9 @@ def in_packs(course: Course, shelf: Sequence[ShelvedPack]) -> list[ShelvedPack]:
 
 def _of(course: Course) -> _Errata:
     rows = db.session.scalars(select(Erratum).filter_by(teacher_id=course.owner_id))
-    return {row.card_key: (msgspec.convert(row.wrong, Date), msgspec.convert(row.right, Date)) for row in rows}
+    return {
+        row.card_key: _Correction(msgspec.convert(row.wrong, Date), msgspec.convert(row.right, Date)) for row in rows
+    }
 
 
 def _corrected(cards: Iterable[Card], errata: _Errata) -> tuple[Card, ...]:

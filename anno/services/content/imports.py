@@ -28,17 +28,21 @@ def begin(teacher: Teacher, data: bytes, name: str, untitled: str, language: str
     source.title = source.title or untitled
     text = source.to_json()
     with transaction():
-        mine = select(PendingImport.id).filter_by(owner_id=teacher.id).order_by(PendingImport.id.desc())
-        surplus = db.session.scalars(mine.offset(MOST_PENDING - 1)).all()
-        db.session.execute(
-            delete(PendingImport).where((PendingImport.touched < now() - KEPT_FOR) | PendingImport.id.in_(surplus))
-        )
-        db.session.add(pending := PendingImport(owner_id=teacher.id, source=text))
+        _make_room(teacher)
+        pending = PendingImport(owner_id=teacher.id, source=text)
+        db.session.add(pending)
         db.session.flush()
         db.session.add_all(
             PendingPicture(import_id=pending.id, name=name, data=data) for name, data in source.pictures.items()
         )
     return pending
+
+
+def _make_room(teacher: Teacher) -> None:
+    mine = select(PendingImport.id).filter_by(owner_id=teacher.id).order_by(PendingImport.id.desc())
+    surplus = db.session.scalars(mine.offset(MOST_PENDING - 1)).all()
+    expired = PendingImport.touched < now() - KEPT_FOR
+    db.session.execute(delete(PendingImport).where(expired | PendingImport.id.in_(surplus)))
 
 
 def owned(teacher: Teacher, import_id: int) -> PendingImport:
@@ -75,7 +79,8 @@ def mend(pending: PendingImport, sheet: int, index: int, cells: Mapping[int, str
             raise Missing
         row = grid.rows[index]
         row.cells = [tidy(cells.get(column, row.cell(column))) for column in range(len(grid.roles))]
-        row.left_out, row.note = left_out, None
+        row.left_out = left_out
+        row.note = None
 
 
 def leave_out_sheet(pending: PendingImport, sheet: int, left_out: bool) -> None:
@@ -94,7 +99,9 @@ def confirm(
     pending: PendingImport, teacher: Teacher, title: str, into: Pack | None = None, anyway: bool = False
 ) -> Pack:
     """A long file is read before the transaction starts, so that a lesson elsewhere is not kept waiting."""
-    import_id, edition, source = pending.id, pending.edition, source_of(pending)
+    import_id = pending.id
+    edition = pending.edition
+    source = source_of(pending)
     reading = read(replace(source, title=title or source.title))
     if not any(series.cards for series in reading.pack.series) and reading.problems:
         raise Refusal("No row can be read as a card yet. Choose the columns, or mend the rows.")

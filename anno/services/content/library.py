@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 from flask import current_app
 from sqlalchemy import ColumnElement, or_, select
@@ -55,6 +56,11 @@ class ShelvedPack:
         return [card for series in self.series for card in series.cards + series.extras]
 
 
+class _Kept(NamedTuple):
+    edition: int
+    pack: ShelvedPack
+
+
 @cache
 def shipped_data() -> dict[str, PackData]:
     folders = sorted(path.parent for path in bundled("series").glob("*/pack.toml"))
@@ -63,19 +69,16 @@ def shipped_data() -> dict[str, PackData]:
 
 @cache
 def shipped() -> tuple[ShelvedPack, ...]:
-    def shelve(name: str, pack: PackData) -> ShelvedPack:
-        series = (
-            _series(
-                f"{name}/{hashlib.sha256(one.title.encode()).hexdigest()[:8]}",
-                one,
-                [f"{name}/{card.id or card.title}" for card in one.cards],
-                bool(pack.extends),
-            )
-            for one in pack.series
-        )
-        return ShelvedPack(name, pack.title, tuple(series), pack.extends, pack.credits, pack.translations)
+    return tuple(_shelve_shipped(name, pack) for name, pack in shipped_data().items())
 
-    return tuple(shelve(name, pack) for name, pack in shipped_data().items())
+
+def _shelve_shipped(name: str, pack: PackData) -> ShelvedPack:
+    series = []
+    for one in pack.series:
+        title_hash = hashlib.sha256(one.title.encode()).hexdigest()[:8]
+        card_keys = [f"{name}/{card.id or card.title}" for card in one.cards]
+        series.append(_series(f"{name}/{title_hash}", one, card_keys, extension=bool(pack.extends)))
+    return ShelvedPack(name, pack.title, tuple(series), pack.extends, pack.credits, pack.translations)
 
 
 def may_use(teacher_id: int) -> ColumnElement[bool]:
@@ -86,37 +89,44 @@ def may_use(teacher_id: int) -> ColumnElement[bool]:
 def shelf(teacher_id: int) -> list[ShelvedPack]:
     """The teacher's own and shared packs, then the shipped ones."""
     editions = db.session.execute(select(Pack.id, Pack.edition).where(may_use(teacher_id)).order_by(Pack.id.desc()))
-    return [*(stored(*edition) for edition in editions.all()), *shipped()]
+    own = [stored(pack_id, edition) for pack_id, edition in editions.all()]
+    return [*own, *shipped()]
 
 
 def stored(pack_id: int, edition: int) -> ShelvedPack:
     """Only a pack's latest edition is kept, or an hour of editing would fill the memory with earlier ones."""
-    kept: dict[int, tuple[int, ShelvedPack]] = current_app.extensions.setdefault("anno.packs", {})
+    kept: dict[int, _Kept] = current_app.extensions.setdefault("anno.packs", {})
     latest = kept.pop(pack_id, None)
-    if latest is None or latest[0] != edition:
-        latest = edition, _read(pack_id)
+    if latest is None or latest.edition != edition:
+        latest = _Kept(edition, _read(pack_id))
     kept[pack_id] = latest
     for oldest in list(kept)[:-PACKS_KEPT]:
         kept.pop(oldest, None)
-    return latest[1]
+    return latest.pack
 
 
 def playable(packs: Sequence[ShelvedPack], extension: bool) -> list[ShelvedPack]:
     """The packs as a lesson offers them. With the extension on, extensions are folded into what they extend."""
-    keys = {pack.key for pack in packs if not pack.extends}
+    extendable = {pack.key for pack in packs if not pack.extends}
     offered = []
     for pack in packs:
-        if pack.extends not in keys:
-            added = [series for other in packs if extension and other.extends == pack.key for series in other.series]
-            extras: dict[str, tuple[Card, ...]] = {}
-            for series in [*pack.series, *added]:
-                # A teacher's copy of an extension comes first, and its cards stand in for the original's.
-                known = {card.front.title for card in extras.get(series.title, ())}
-                new = tuple(card for card in series.extras if card.front.title not in known)
-                extras[series.title] = extras.get(series.title, ()) + new
-            own = [replace(one, cards=one.cards + extras[one.title]) if extension else one for one in pack.series]
-            offered.append(replace(pack, series=tuple(series for series in own + added if series.cards)))
+        if pack.extends not in extendable:
+            series = _extended(pack, packs) if extension else pack.series
+            offered.append(replace(pack, series=tuple(one for one in series if one.cards)))
     return offered
+
+
+def _extended(pack: ShelvedPack, packs: Sequence[ShelvedPack]) -> list[ShelvedSeries]:
+    """Its own series with their extras, then those that its extensions add."""
+    added = [series for other in packs if other.extends == pack.key for series in other.series]
+    extras: dict[str, tuple[Card, ...]] = {}
+    for series in [*pack.series, *added]:
+        # A teacher's copy of an extension comes first, and its cards stand in for the original's.
+        earlier = extras.get(series.title, ())
+        known = {card.front.title for card in earlier}
+        extras[series.title] = earlier + tuple(card for card in series.extras if card.front.title not in known)
+    own = [replace(series, cards=series.cards + extras[series.title]) for series in pack.series]
+    return own + added
 
 
 def find_series(packs: Iterable[ShelvedPack], key: str) -> ShelvedSeries | None:
@@ -132,7 +142,8 @@ def stored_id(card_key: str) -> int | None:
 def as_they_are(copies: Sequence[Card], course: Course) -> list[Card]:
     """Each card as it is today. Its copy serves once it is gone, or no teacher of the course may use its pack."""
     today = {}
-    if ids := [card_id for copy in copies if (card_id := stored_id(copy.key))]:
+    ids = list(filter(None, (stored_id(copy.key) for copy in copies)))
+    if ids:
         co_teachers = db.session.scalars(select(CourseShare.teacher_id).filter_by(course_id=course.id))
         usable = or_(*map(may_use, [course.owner_id, *co_teachers]))
         query = select(StoredCard, Series.to_the_day).select_from(StoredCard).join(Series).join(Pack)
@@ -142,9 +153,21 @@ def as_they_are(copies: Sequence[Card], course: Course) -> list[Card]:
 
 
 def card_data(card: StoredCard) -> CardData:
-    same = ("category", "level", "description", "subject", "confirmed_by", "number", "picture", "alt", "credit")
-    fields = {name: getattr(card, name) for name in (*same, "translations")}
-    return CardData(card.title, parse_date(card.date), id=card.code, **fields)
+    return CardData(
+        title=card.title,
+        date=parse_date(card.date),
+        category=card.category,
+        level=card.level,
+        description=card.description,
+        subject=card.subject,
+        confirmed_by=card.confirmed_by,
+        id=card.code,
+        number=card.number,
+        picture=card.picture,
+        alt=card.alt,
+        credit=card.credit,
+        translations=card.translations,
+    )
 
 
 def series_data(series: Series) -> SeriesData:
@@ -183,7 +206,12 @@ def _read(pack_id: int) -> ShelvedPack:
 
 
 def _series(key: str, series: SeriesData, card_keys: list[str], extension: bool) -> ShelvedSeries:
-    cards: dict[bool, list[Card]] = {False: [], True: []}
-    for card_key, card in zip(card_keys, series.cards, strict=True):
-        cards[extension and card.is_extra].append(as_card(card_key, card, series.to_the_day))
-    return ShelvedSeries(key, series.title, tuple(cards[False]), tuple(cards[True]), series.tags, series.translations)
+    cards = []
+    extras = []
+    for card_key, data in zip(card_keys, series.cards, strict=True):
+        card = as_card(card_key, data, series.to_the_day)
+        if extension and data.is_extra:
+            extras.append(card)
+        else:
+            cards.append(card)
+    return ShelvedSeries(key, series.title, tuple(cards), tuple(extras), series.tags, series.translations)

@@ -33,7 +33,8 @@ def touch(*pack_ids: int) -> None:
 
 def paragraph(text: str, longest: int = MAX_DESCRIPTION) -> str:
     """Tidied as the importer would, so that export then import changes nothing."""
-    if len(text := tidy(text)) > longest:
+    text = tidy(text)
+    if len(text) > longest:
         raise Refusal("That is too long: the limit is %(limit)s characters.", limit=longest)
     return text
 
@@ -43,7 +44,8 @@ def line(text: str) -> str:
 
 
 def heading(text: str) -> str:
-    if not (title := line(text)):
+    title = line(text)
+    if not title:
         raise Refusal("The title is missing.")
     return title
 
@@ -62,7 +64,8 @@ def still_true(old: str, new: str, known: Mapping[str, str], given: Mapping[str,
 
 @transaction()
 def create(teacher: Teacher, title: str, language: str = "en") -> Pack:
-    db.session.add(pack := Pack(owner_id=teacher.id, title=heading(title), language=language))
+    pack = Pack(owner_id=teacher.id, title=heading(title), language=language)
+    db.session.add(pack)
     db.session.flush()
     return pack
 
@@ -112,7 +115,8 @@ def shared_with(pack: Pack) -> Sequence[Teacher]:
 @transaction()
 def share(pack: Pack, teacher: Teacher, name: str) -> None:
     touch(pack.id)
-    db.session.merge(PackShare(pack_id=pack.id, teacher_id=teachers.colleague(name, teacher).id))
+    colleague = teachers.colleague(name, teacher)
+    db.session.merge(PackShare(pack_id=pack.id, teacher_id=colleague.id))
 
 
 @transaction()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import contains_eager
 
-from anno.formats.cards import MAX_TITLE, series_warnings
+from anno.formats.cards import MAX_TITLE, series_warnings, split_tags
 from anno.models import Pack, Series, StoredCard, Teacher, db
 from anno.rules import parse_date
 from anno.rules.game import FEWEST_CARDS, MOST_CARDS
@@ -17,9 +17,8 @@ from anno.services.transactions import transaction
 
 
 def owned(teacher: Teacher, series_id: int) -> Series:
-    return found(
-        db.session.scalar(select(Series).join(Pack).where(Series.id == series_id, Pack.owner_id == teacher.id))
-    )
+    query = select(Series).join(Pack).where(Series.id == series_id, Pack.owner_id == teacher.id)
+    return found(db.session.scalar(query))
 
 
 def of(teacher: Teacher) -> Sequence[Series]:
@@ -44,7 +43,8 @@ def warnings(series: Series) -> list[Message]:
 def create(pack: Pack, title: str) -> Series:
     packs.touch(pack.id)
     position = ordering.next_position(Series, Series.pack_id == pack.id)
-    db.session.add(series := Series(pack_id=pack.id, position=position, title=packs.heading(title)))
+    series = Series(pack_id=pack.id, position=position, title=packs.heading(title))
+    db.session.add(series)
     db.session.flush()
     return series
 
@@ -67,7 +67,7 @@ def change(
     packs.touch(series.pack_id)
     packs.retitle(series, title, titles or {}, keep_translations)
     series.to_the_day = to_the_day
-    series.tags = list(dict.fromkeys(filter(None, map(str.strip, tags.split(";")))))
+    series.tags = split_tags(tags)
 
 
 @transaction()
@@ -79,7 +79,8 @@ def shift(series: Series, by: int) -> None:
 @transaction()
 def duplicate(series: Series, title: str) -> Series:
     data = replace(library.series_data(series), title=title[:MAX_TITLE], translations={})
-    twin = db.session.get_one(Series, copying.append(series.pack_id, [data])[0])
+    (twin_id,) = copying.append(series.pack_id, [data])
+    twin = db.session.get_one(Series, twin_id)
     twin.position = ordering.room_after(series)
     return twin
 
@@ -89,7 +90,8 @@ def move(series: Series, pack: Pack) -> None:
     packs.touch(series.pack_id, pack.id)
     if pack.id != series.pack_id:
         free_codes(StoredCard.series_id == series.id, pack.id)
-        series.position, series.pack = ordering.next_position(Series, Series.pack_id == pack.id), pack
+        series.position = ordering.next_position(Series, Series.pack_id == pack.id)
+        series.pack = pack
 
 
 @transaction()

@@ -26,7 +26,12 @@ def lines(lesson: Lesson, round: Round | None = None, whole: bool = False) -> li
     """Of one round, of the whole lesson, or else of the room as it is now."""
     in_the_room = register.places(lesson)
     attended = register.attendance(lesson)
-    places = register.places(lesson, round) if round else attended if whole else in_the_room
+    if round:
+        places = register.places(lesson, round)
+    elif whole:
+        places = attended
+    else:
+        places = in_the_room
     earned = points.of_pupils(Round.id == round.id if round else Round.lesson_id == lesson.id)
     owners = _device_owners(lesson)
     unproven = joining.unproven(lesson)

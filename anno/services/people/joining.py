@@ -19,7 +19,7 @@ from anno.services.people import devices, register, roster, teams
 from anno.services.transactions import Notice, announce, transaction
 
 MOST_PHONES = 5000
-TABLEFUL = 6  # Pupils on one device.
+_TABLEFUL = 6  # Pupils on one device.
 MOST_NAMES = 8  # That one device may make in a lesson: a table's worth, and a few slips.
 
 
@@ -70,8 +70,9 @@ def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Less
     if not db.session.scalar(select(exists().where(Device.token == token))):
         limits[f"codes:{address}"] = 300
     with guarded({} if scanned else limits):
-        found = db.session.scalar(select(Lesson).where(Lesson.code == code))
-        if not (target := found or db.session.scalar(select(Assignment).where(Assignment.code == code))):
+        lesson = db.session.scalar(select(Lesson).where(Lesson.code == code))
+        target = lesson or db.session.scalar(select(Assignment).where(Assignment.code == code))
+        if target is None:
             raise WrongGuess("No lesson has that code. Check it against the projector.")
     return target
 
@@ -84,8 +85,8 @@ def recognised(course_id: int, token: str) -> list[Device]:
 def unproven(lesson: Lesson) -> dict[int, Phone]:
     """By pupil, the phones that picked a name but have not shown that it is theirs."""
     query = select(Phone).join(Device, (Device.token == Phone.token) & (Device.pupil_id == Phone.pupil_id))
-    unproved = (~Device.trusted, Phone.asked_team_id.is_(None))
-    return {one.pupil_id: one for one in db.session.scalars(query.where(Phone.lesson_id == lesson.id, *unproved))}
+    query = query.where(Phone.lesson_id == lesson.id, ~Device.trusted, Phone.asked_team_id.is_(None))
+    return {phone.pupil_id: phone for phone in db.session.scalars(query)}
 
 
 def free_names(lesson: Lesson) -> list[Pupil]:
@@ -136,7 +137,8 @@ def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
 
 
 def _check_door(lesson: Lesson, is_present: bool) -> None:
-    if (db.session.scalar(select(func.count()).where(Phone.lesson_id == lesson.id)) or 0) >= MOST_PHONES:
+    phones = db.session.scalar(select(func.count()).where(Phone.lesson_id == lesson.id)) or 0
+    if phones >= MOST_PHONES:
         raise Refusal("A lesson can have at most 5,000 phones.")
     if lesson.stage == PODIUM and not is_present:
         raise Refusal("This lesson has ended.")
@@ -152,7 +154,8 @@ def _enrol(lesson: Lesson, token: str, name: str) -> Pupil:
         raise Refusal("This phone has made too many names. Pick yours from the list, or ask your teacher to add it.")
     visit.names_made += 1
     if lesson.made_names:
-        name = made_name(set(db.session.scalars(select(Pupil.name_key).where(Pupil.course_id == lesson.course_id))))
+        taken = db.session.scalars(select(Pupil.name_key).where(Pupil.course_id == lesson.course_id))
+        name = made_name(set(taken))
     return roster.new_pupil(lesson.course_id, tidy(name), status=JOINED)
 
 
@@ -162,8 +165,8 @@ def _is_claimed(lesson: Lesson, pupil: Pupil) -> bool:
 
 
 def _share(lesson: Lesson, token: str, owner: Seated, guest: Pupil, presence: Presence | None) -> None:
-    if owner.waiting or len(register.on_device(lesson, token)) >= TABLEFUL:
-        raise Refusal("At most %(count)s pupils can share a device.", count=TABLEFUL)
+    if owner.waiting or len(register.on_device(lesson, token)) >= _TABLEFUL:
+        raise Refusal("At most %(count)s pupils can share a device.", count=_TABLEFUL)
     if _is_claimed(lesson, guest):
         raise Refusal("%(name)s is already in this lesson.", name=guest.name)
     if presence and presence.team_id not in (None, owner.team) and register.play_has_begun(lesson):
@@ -296,7 +299,8 @@ def read_slip(token: str, address: str, name: str, typed: str) -> Pupil:
     """The pupil of any course who has this name and this personal code."""
     with guarded({f"personal:{token}": 5, f"slips:{address}": 300}):
         query = select(Pupil).where(Pupil.name_key.in_(_keys(name)), Pupil.code == read_code(typed))
-        if not (pupil := db.session.scalar(query)):
+        pupil = db.session.scalar(query)
+        if pupil is None:
             raise WrongGuess("That name and personal code do not match. Type both as they stand on your slip.")
     trust(pupil, token)
     return pupil

@@ -1,6 +1,7 @@
 """Making one pupil of two who are the same, so that no work of either is lost."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import aliased
@@ -26,6 +27,12 @@ from anno.models.rounds import DONE
 from anno.services.game import results
 from anno.services.game.rounds import game_of
 from anno.services.people import devices
+
+
+class _Attempt(NamedTuple):
+    lesson: Lesson
+    is_begun: bool
+    is_finished: bool
 
 
 def take_over(duplicate: Pupil, pupil: Pupil) -> None:
@@ -77,17 +84,23 @@ def _put_finished_attempts_first(both: tuple[int, int]) -> None:
     """An attempt that was only opened goes. One that was left half done before a finished one becomes practice."""
     begun = exists().where(Round.lesson_id == Lesson.id, Round.status == DONE)
     finished = ~exists().where(Round.lesson_id == Lesson.id, Round.status != DONE)
-    attempts = defaultdict(list)
-    for row in db.session.execute(select(Lesson, begun, finished).where(Lesson.pupil_id.in_(both)).order_by(Lesson.id)):
-        attempts[row[0].assignment_id].append(row)
-    for rows in attempts.values():
-        for place, (attempt, is_begun, is_finished) in enumerate(rows):
-            if not is_begun and any(later_is_begun for _, later_is_begun, _ in rows[place:]):
-                devices.unseat("", Phone.lesson_id == attempt.id)
-                db.session.execute(delete(Lesson).where(Lesson.id == attempt.id))
-            elif not is_finished and any(later_is_finished for _, _, later_is_finished in rows[place:]):
-                attempt.practice = True
-                attempt.stage = PODIUM
+    query = select(Lesson, begun, finished).where(Lesson.pupil_id.in_(both)).order_by(Lesson.id)
+    by_assignment = defaultdict(list)
+    for attempt in map(_Attempt._make, db.session.execute(query)):
+        by_assignment[attempt.lesson.assignment_id].append(attempt)
+    for attempts in by_assignment.values():
+        for place, attempt in enumerate(attempts):
+            _give_way(attempt, later=attempts[place + 1 :])
+
+
+def _give_way(attempt: _Attempt, later: list[_Attempt]) -> None:
+    lesson = attempt.lesson
+    if not attempt.is_begun and any(one.is_begun for one in later):
+        devices.unseat("", Phone.lesson_id == lesson.id)
+        db.session.execute(delete(Lesson).where(Lesson.id == lesson.id))
+    elif not attempt.is_finished and any(one.is_finished for one in later):
+        lesson.practice = True
+        lesson.stage = PODIUM
 
 
 def _join_teams_of_one(pupil_id: int) -> None:

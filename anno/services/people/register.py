@@ -118,9 +118,12 @@ def _mend_round(lesson: Lesson, pupil: Pupil, here: bool, team_id: int | None, r
     member = db.session.get(Member, (round.id, pupil.id))
     if member:
         member.void = not here or not (team_id or member.void)
-        member.team_id = team_id if here and team_id else member.team_id
-    elif here and (team_id := team_id or attendance(lesson).get(pupil.id)):
-        db.session.add(Member(round_id=round.id, pupil_id=pupil.id, team_id=team_id))
+        if here and team_id:
+            member.team_id = team_id
+    elif here:
+        team_id = team_id or attendance(lesson).get(pupil.id)
+        if team_id:
+            db.session.add(Member(round_id=round.id, pupil_id=pupil.id, team_id=team_id))
     if here and pupil.id not in places(lesson):
         _mark_present(lesson, pupil, team_id)
     elif not here and not _members(lesson, pupil, ~Member.void) and not _has_phone(lesson, pupil):

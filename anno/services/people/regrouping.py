@@ -11,7 +11,7 @@ from anno.services.transactions import Unconfirmed
 
 
 def ask_before_new_teams(lesson: Lesson) -> None:
-    answers = db.session.scalar(select(func.count()).where(*teams.open_drafts(lesson)))
+    answers = db.session.scalar(select(func.count()).where(*teams.open_drafts(lesson))) or 0
     scored = points.in_lesson(lesson.id).keys() - {CLASS}
     breaks_game = teams.game_needs(lesson, {seat.team_id for seat in teams.seats_of(lesson)})
     if not (answers or scored or breaks_game):
@@ -20,11 +20,10 @@ def ask_before_new_teams(lesson: Lesson) -> None:
         "Pupils keep the points that they have earned. On the projector, points stay with the old teams, "
         "and a new team starts at 0."
     )
+    lost = Message("Answers begun in this round, which will be lost: %(count)s.", count=answers)
     raise Unconfirmed(
         "%(answers)s %(game)s %(scores)s Make new teams?",
-        answers=Message("Answers begun in this round, which will be lost: %(count)s.", count=answers)
-        if answers
-        else "",
+        answers=lost if answers else "",
         game=Message("The game on the table may end.") if breaks_game else "",
         scores=scores if scored else "",
     )

@@ -69,7 +69,8 @@ def enrol(course: Course, entries: Iterable[tuple[str, str]]) -> int:
         name = tidy(written)
         same_id = by_id[school_id] if school_id else []
         same_name = [pupil for pupil in by_name[pupil_key(name)] if not (school_id and pupil.school_id)]
-        if known := next((pupil for pupil in same_id + same_name if pupil not in matched), None):
+        known = next((pupil for pupil in same_id + same_name if pupil not in matched), None)
+        if known:
             known.school_id = known.school_id or school_id
             known.status = LISTED
             matched.add(known)

@@ -18,7 +18,8 @@ from anno.services.game.rounds import answers_are_open, game_of, on_table, room_
 from anno.services.names import name_key, team_name, tidy
 from anno.services.transactions import Notice, announce, transaction
 
-MOST_TEAMS, USUAL_TEAMS = 500, 4
+MOST_TEAMS = 500
+USUAL_TEAMS = 4
 
 
 def seats_of(lesson: Lesson) -> list[Seat]:
@@ -38,23 +39,30 @@ def seat_of(lesson: Lesson, team_id: int) -> Seat:
 def add(lesson: Lesson, pupil: Pupil | None = None, unplayed: bool = False) -> Team:
     """Seat one more team, or a pupil's team of one. The course's earlier teams come back first, so scores add up."""
     lock(lesson)
-    seated = select(Seat.team_id).where(Seat.lesson_id == lesson.id)
-    ours = select(Team).where(Team.course_id == lesson.course_id, Team.pupil_id == (pupil.id if pupil else None))
-    ours = ours.where(Team.merged_into.is_(None))
-    if unplayed:  # Pupils who start a team must not inherit the points of one that was removed today.
-        ours = ours.where(
-            ~exists().where(Total.team_id == Team.id, Total.round_id == Round.id, Round.lesson_id == lesson.id)
-        )
-    team = db.session.scalar((ours if pupil else ours.where(Team.id.not_in(seated))).order_by(Team.id).limit(1))
+    team = _earlier_team(lesson, pupil, unplayed)
     if team and db.session.get(Seat, (lesson.id, team.id)):
         return team
-    if (db.session.scalar(select(func.count()).where(Seat.lesson_id == lesson.id)) or 0) >= MOST_TEAMS:
+    seats = db.session.scalar(select(func.count()).where(Seat.lesson_id == lesson.id)) or 0
+    if seats >= MOST_TEAMS:
         raise Refusal("A lesson can have at most 500 teams.")
     if team is None:
         team = _new_team(lesson.course_id, pupil)
     db.session.add(Seat(lesson_id=lesson.id, team_id=team.id, by_pupil=unplayed))
     announce(Notice(lesson.id, "team", team.id))
     return team
+
+
+def _earlier_team(lesson: Lesson, pupil: Pupil | None, unplayed: bool) -> Team | None:
+    query = select(Team).where(Team.course_id == lesson.course_id, Team.merged_into.is_(None))
+    if pupil:
+        query = query.where(Team.pupil_id == pupil.id)
+    else:
+        seated = select(Seat.team_id).where(Seat.lesson_id == lesson.id)
+        query = query.where(Team.pupil_id.is_(None), Team.id.not_in(seated))
+    if unplayed:  # Pupils who start a team must not inherit the points of one that was removed today.
+        scored = exists().where(Total.team_id == Team.id, Total.round_id == Round.id, Round.lesson_id == lesson.id)
+        query = query.where(~scored)
+    return db.session.scalar(query.order_by(Team.id).limit(1))
 
 
 def _new_team(course_id: int, pupil: Pupil | None) -> Team:
@@ -96,7 +104,8 @@ def split(lesson: Lesson, count: int | None, random: Random | None = None) -> No
     lesson.grouping = "alone" if count is None else "dealt"
     dealt = [add(lesson).id for _ in range(count or 0)]
     phones = db.session.execute(select(Phone.pupil_id, Phone.token).where(Phone.lesson_id == lesson.id, ~Phone.waiting))
-    device, team_of = dict(phones.all()), dict[str | int, int]()
+    device = dict(phones.all())
+    team_of: dict[str | int, int] = {}
     for presence in pupils:
         group = device.get(presence.pupil_id, presence.pupil_id)  # Pupils who share a tablet stay together.
         if group not in team_of:
@@ -138,20 +147,34 @@ def team_for(lesson: Lesson, pupil: Pupil) -> int | None:
     if lesson.grouping == "alone":
         return add(lesson, pupil).id
     if lesson.grouping == "kept":
-        earlier = (
-            select(Seat.team_id)
-            .join(Presence, Presence.team_id == Seat.team_id)
-            .join(Lesson, Lesson.id == Presence.lesson_id)
-        )
-        earlier = earlier.where(Seat.lesson_id == lesson.id, Presence.pupil_id == pupil.id, Lesson.id != lesson.id)
-        return db.session.scalar(earlier.order_by(Lesson.day.desc(), Lesson.id.desc()).limit(1))
+        return _last_team_of(lesson, pupil)
     if lesson.grouping == "dealt":
-        members = (Presence.lesson_id == Seat.lesson_id) & (Presence.team_id == Seat.team_id)
-        sizes = select(Seat.team_id).outerjoin(Presence, members).where(Seat.lesson_id == lesson.id, ~Seat.away)
-        return db.session.scalar(
-            sizes.group_by(Seat.team_id).order_by(func.count(Presence.pupil_id), Seat.team_id).limit(1)
-        )
+        return _smallest_team(lesson)
     return None
+
+
+def _last_team_of(lesson: Lesson, pupil: Pupil) -> int | None:
+    """Of those that are seated in this lesson."""
+    query = (
+        select(Seat.team_id)
+        .join(Presence, Presence.team_id == Seat.team_id)
+        .join(Lesson, Lesson.id == Presence.lesson_id)
+        .where(Seat.lesson_id == lesson.id, Presence.pupil_id == pupil.id, Lesson.id != lesson.id)
+        .order_by(Lesson.day.desc(), Lesson.id.desc())
+    )
+    return db.session.scalar(query.limit(1))
+
+
+def _smallest_team(lesson: Lesson) -> int | None:
+    members = (Presence.lesson_id == Seat.lesson_id) & (Presence.team_id == Seat.team_id)
+    query = (
+        select(Seat.team_id)
+        .outerjoin(Presence, members)
+        .where(Seat.lesson_id == lesson.id, ~Seat.away)
+        .group_by(Seat.team_id)
+        .order_by(func.count(Presence.pupil_id), Seat.team_id)
+    )
+    return db.session.scalar(query.limit(1))
 
 
 @transaction()

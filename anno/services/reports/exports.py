@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from flask_babel import get_locale, gettext
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Executable, select
 
 from anno.formats.writing.spreadsheets import Cell
 from anno.models import Course, Lesson, Member, Pupil, Result, Round, Team, db
@@ -48,34 +48,84 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
 
 def answer_rows(course: Course, measure: Measure | None = None, language: str = "") -> Iterator[list[Cell]]:
     """One row for each team and card, and one for each correction, within the measure's dates and mode."""
-    ours = (*standings.filtered(course, measure or Measure()), Round.status == DONE)
-    names = (
+    ours = [*standings.filtered(course, measure or Measure()), Round.status == DONE]
+    members = _members(ours)
+    language = language or get_locale().language
+    modes = {name: gettext(mode.title.template) for name, mode in MODES.items()}
+    yield _answer_headings()
+    for row in db.session.execute(_answers(ours)):
+        result: Result = row.Result
+        yield [
+            str(row.day),
+            row.lesson,
+            int(row.alone),
+            row.round,
+            modes[row.mode],
+            row.team or gettext("The class"),
+            ", ".join(members[result.round_id, result.team_id]),
+            result.title,
+            result.date and spell_date(parse_date(result.date), language),
+            result.place,
+            result.guess,
+            None if result.missed is None else int(result.missed),
+            result.points if row.scored else None,
+            result.most if row.scored else None,
+            result.reason,
+        ]
+
+
+def _answer_headings() -> list[Cell]:
+    return [
+        gettext("Day"),
+        gettext("Lesson"),
+        gettext("Played alone"),
+        gettext("Round"),
+        gettext("Mode"),
+        gettext("Team"),
+        gettext("Pupils"),
+        gettext("Card"),
+        gettext("Date"),
+        gettext("Place in the row"),
+        gettext("Guess"),
+        gettext("Missed"),
+        gettext("Points"),
+        gettext("Most possible"),
+        gettext("Correction"),
+    ]
+
+
+def _answers(where: list[ColumnElement[bool]]) -> Executable:
+    return (
+        select(
+            Result,
+            Lesson.day,
+            Lesson.title.label("lesson"),
+            Lesson.alone.label("alone"),
+            Round.title.label("round"),
+            Round.mode,
+            Round.scored,
+            Team.name.label("team"),
+        )
+        .select_from(Result)
+        .join(Round)
+        .join(Lesson)
+        .outerjoin(Team, Team.id == Result.team_id)
+        .where(*where, ~Result.void)
+        .order_by(Lesson.day, Lesson.id, Round.position, Result.team_id, Result.id)
+    )
+
+
+def _members(where: list[ColumnElement[bool]]) -> dict[tuple[int, int | None], list[str]]:
+    """The pupils' names, by round and team."""
+    query = (
         select(Member.round_id, Member.team_id, Pupil.name)
         .join(Pupil)
         .join(Round)
         .join(Lesson, Lesson.id == Round.lesson_id)
+        .where(*where, ~Member.void)
+        .order_by(Pupil.name_key)
     )
     members: dict[tuple[int, int | None], list[str]] = defaultdict(list)
-    for round_id, team_id, name in db.session.execute(names.where(*ours, ~Member.void).order_by(Pupil.name_key)):
+    for round_id, team_id, name in db.session.execute(query):
         members[round_id, team_id].append(name)
-    yield [
-        *(gettext("Day"), gettext("Lesson"), gettext("Played alone"), gettext("Round"), gettext("Mode")),
-        *(gettext("Team"), gettext("Pupils"), gettext("Card"), gettext("Date"), gettext("Place in the row")),
-        *(gettext("Guess"), gettext("Missed"), gettext("Points"), gettext("Most possible"), gettext("Correction")),
-    ]
-    about = (Lesson.day, Lesson.title, Lesson.alone, Round.title, Round.mode, Round.scored, Team.name)
-    query = (
-        select(Result, *about).select_from(Result).join(Round).join(Lesson).outerjoin(Team, Team.id == Result.team_id)
-    )
-    query = query.where(*ours, ~Result.void).order_by(Lesson.day, Lesson.id, Round.position, Result.team_id, Result.id)
-    language = language or get_locale().language
-    modes = {name: gettext(mode.title.template) for name, mode in MODES.items()}
-    for result, day, lesson, alone, round, mode, scored, team in db.session.execute(query):
-        yield [
-            *(str(day), lesson, int(bool(alone)), round, modes[mode], team or gettext("The class")),
-            ", ".join(members[result.round_id, result.team_id]),
-            *(result.title, result.date and spell_date(parse_date(result.date), language), result.place, result.guess),
-            None if result.missed is None else int(result.missed),
-            *((result.points, result.most) if scored else (None, None)),
-            result.reason,
-        ]
+    return members

@@ -17,6 +17,9 @@ Key = TypeVar("Key")
 
 DOUBT_OF_FEW = 2  # Added to a card's answers, so that missed by 1 of 1 ranks below missed by 4 of 5.
 PERIODS = (-500, 501, 1501, 1701, 1801, 1901, 1951)  # The first year of each but the earliest.
+_HARDEST = 10
+
+_Guesses = dict[tuple[int, str | None], list[int]]  # How far off each was, by round and card.
 
 
 class Outing(NamedTuple):
@@ -46,13 +49,21 @@ class Share:
         return round(100 * self.missed / self.answers)
 
 
+class _Again(NamedTuple):
+    """The cards that were seen more than once."""
+
+    cards: int
+    first: Share
+    later: Share
+
+
 @dataclass(frozen=True)
 class Insights:
     periods: dict[int, Share]  # By place among PERIODS.
     categories: dict[str, Share]
     hardest: list[tuple[Outing, Share]]
     guesses: list[int]  # How far off each was. Negative is too early.
-    again: tuple[int, Share, Share] | None  # The cards seen more than once, their first time, and their later times.
+    again: _Again | None
 
     @property
     def bias(self) -> int | None:
@@ -92,34 +103,57 @@ def by_card(seen: Iterable[Outing]) -> dict[str, list[Outing]]:
 
 def of(course: Course) -> Insights:
     seen = outings(course.id)
+    guesses = _guesses(course.id)
+    cards = by_card(seen)
+    periods = _grouped(seen, lambda one: bisect_right(PERIODS, one.year))
+    by_category = _grouped(seen, lambda one: one.category)
+    categories = {name: _share(some, guesses) for name, some in by_category.items()}
+    return Insights(
+        periods={period: _share(periods[period], guesses) for period in sorted(periods)},
+        categories=dict(sorted(categories.items(), key=lambda one: -one[1].percent)),
+        hardest=_hardest(cards.values(), guesses),
+        guesses=[years for some in guesses.values() for years in some],
+        again=_again(cards.values(), guesses),
+    )
+
+
+def _guesses(course_id: int) -> _Guesses:
     query = select(Result.round_id, Result.card_key, Result.off).join(Round).join(Lesson)
-    guesses = defaultdict(list)
-    for round_id, key, off in db.session.execute(query.where(*_telling(course.id), Result.off.is_not(None))):
+    guesses: _Guesses = defaultdict(list)
+    for round_id, key, off in db.session.execute(query.where(*_telling(course_id), Result.off.is_not(None))):
         guesses[round_id, key].append(off or 0)
+    return guesses
 
-    def share(some: list[Outing]) -> Share:
-        off = [abs(years) for one in some for years in guesses.get((one.round, one.key), ())]
-        return Share(sum(one.answers for one in some), sum(one.missed for one in some), median(off) if off else None)
 
-    cards, firsts, laters = by_card(seen), [], []
-    for times in cards.values():
+def _share(some: list[Outing], guesses: _Guesses) -> Share:
+    off = [abs(years) for one in some for years in guesses.get((one.round, one.key), ())]
+    return Share(
+        answers=sum(one.answers for one in some),
+        missed=sum(one.missed for one in some),
+        years_off=median(off) if off else None,
+    )
+
+
+def _hardest(cards: Iterable[list[Outing]], guesses: _Guesses) -> list[tuple[Outing, Share]]:
+    """Each card as it was last seen."""
+    shares = {times[-1]: _share(times, guesses) for times in cards}
+    missed = [card for card, share in shares.items() if share.missed]
+    missed.sort(key=lambda card: -shares[card].missed / (shares[card].answers + DOUBT_OF_FEW))
+    return [(card, shares[card]) for card in missed[:_HARDEST]]
+
+
+def _again(cards: Iterable[list[Outing]], guesses: _Guesses) -> _Again | None:
+    firsts: list[Outing] = []
+    laters: list[Outing] = []
+    for times in cards:
         # All the attempts at one homework are one meeting with the card.
         first, *later = _grouped(times, lambda one: (one.assignment, one.assignment or one.round)).values()
-        firsts += first if later else []
-        laters += [one for meeting in later for one in meeting]
-    hardest = sorted(
-        ((times[-1], share(times)) for times in cards.values()),
-        key=lambda one: -one[1].missed / (one[1].answers + DOUBT_OF_FEW),
-    )
-    periods = _grouped(seen, lambda one: bisect_right(PERIODS, one.year))
-    categories = {name: share(some) for name, some in _grouped(seen, lambda one: one.category).items()}
-    return Insights(
-        {period: share(periods[period]) for period in sorted(periods)},
-        dict(sorted(categories.items(), key=lambda one: -one[1].percent)),
-        [one for one in hardest if one[1].missed][:10],
-        [years for some in guesses.values() for years in some],
-        (len(by_card(firsts)), share(firsts), share(laters)) if laters else None,
-    )
+        if later:
+            firsts += first
+            laters += [one for meeting in later for one in meeting]
+    if not laters:
+        return None
+    return _Again(len(by_card(firsts)), _share(firsts, guesses), _share(laters, guesses))
 
 
 def _grouped(seen: Iterable[Outing], key: Callable[[Outing], Key]) -> dict[Key, list[Outing]]:

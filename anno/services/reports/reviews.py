@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -33,39 +35,66 @@ class Replay:
     @property
     def discussion(self) -> tuple[int, int] | None:
         """Together: what the first votes would have scored, and what the class scored after talking."""
-        if not (first := self.game.first_votes()):
-            return None
-        before, after = (sum(mark.points for mark in game.marks[CLASS]) for game in (first, self.game))
-        return before, after
+        first = self.game.first_votes()
+        return (_class_points(first), _class_points(self.game)) if first else None
+
+
+class _Missed(NamedTuple):
+    card: Card
+    missed: int
+    answers: int
+
+
+class _Swap(NamedTuple):
+    earlier: Card
+    later: Card
+    times: int  # That they lay the wrong way round.
 
 
 @dataclass(frozen=True)
 class Review:
     replays: list[Replay]
     teams: dict[int, Team]
-    hardest: list[tuple[Card, int, int]]  # Each with how many answers missed it, out of how many.
-    swapped: list[
-        tuple[Card, Card, int]
-    ]  # The earlier card, the later one, and how often they lay the wrong way round.
+    hardest: list[_Missed]
+    swapped: list[_Swap]
 
 
 def of(lesson: Lesson) -> Review:
     replays = [Replay(round, game_of(round)) for round in rounds_of(lesson, DONE)]
-    cards: dict[str, Card] = {}
-    missed, answered, swaps = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
-    for game in (replay.game for replay in replays):
-        table = game.table
-        cards |= {card.key: card for card in table.cards}
-        for mark in (mark for marks in game.marks.values() for mark in marks):
-            if mark.card is not None and mark.missed is not None:
-                answered[table.cards[mark.card].key] += 1
-                missed[table.cards[mark.card].key] += mark.missed
-        for row in (table.without_void(answer.row) for answer in game.given().values() if answer):
-            swaps.update((table.cards[row[b]].key, table.cards[row[a]].key) for a, b in wrong_pairs(table.dates(row)))
-    worst = sorted(+missed, key=lambda key: (-missed[key] / answered[key], -missed[key]))[:LISTED]
+    games = [replay.game for replay in replays]
+    cards = {card.key: card for game in games for card in game.table.cards}
+    teams = db.session.scalars(select(Team).where(Team.course_id == lesson.course_id))
     return Review(
-        replays,
-        {team.id: team for team in db.session.scalars(select(Team).where(Team.course_id == lesson.course_id))},
-        [(cards[key], missed[key], answered[key]) for key in worst],
-        [(cards[earlier], cards[later], times) for (earlier, later), times in swaps.most_common(LISTED)],
+        replays=replays,
+        teams={team.id: team for team in teams},
+        hardest=_hardest(games, cards),
+        swapped=_swapped(games, cards),
     )
+
+
+def _class_points(game: Game) -> int:
+    return sum(mark.points for mark in game.marks[CLASS])
+
+
+def _hardest(games: list[Game], cards: dict[str, Card]) -> list[_Missed]:
+    missed: Counter[str] = Counter()
+    answered: Counter[str] = Counter()
+    for game in games:
+        for mark in chain.from_iterable(game.marks.values()):
+            if mark.card is not None and mark.missed is not None:
+                key = game.table.cards[mark.card].key
+                answered[key] += 1
+                missed[key] += mark.missed
+    ever_missed = [_Missed(cards[key], times, answered[key]) for key, times in missed.items() if times]
+    return sorted(ever_missed, key=lambda one: (-one.missed / one.answers, -one.missed))[:LISTED]
+
+
+def _swapped(games: list[Game], cards: dict[str, Card]) -> list[_Swap]:
+    swaps: Counter[tuple[str, str]] = Counter()
+    for game in games:
+        table = game.table
+        for answer in filter(None, game.given().values()):
+            row = table.without_void(answer.row)
+            keys = [table.cards[card].key for card in row]
+            swaps.update((keys[right], keys[left]) for left, right in wrong_pairs(table.dates(row)))
+    return [_Swap(cards[earlier], cards[later], times) for (earlier, later), times in swaps.most_common(LISTED)]

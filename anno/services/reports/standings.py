@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import aliased
@@ -66,12 +66,18 @@ class Line(Generic[Who]):
     overall: float | None
 
 
+class _ClassScore(NamedTuple):
+    lesson: Lesson
+    points: int
+    most: int
+
+
 @dataclass(frozen=True)
 class Standings:
     lessons: list[Lesson]  # Those in which teams scored.
     teams: list[Line[Team]]
     pupils: list[Line[Pupil]]
-    together: list[tuple[Lesson, int, int]]  # The class's points, and the most that it could have made.
+    together: list[_ClassScore]
     assignments: Sequence[Assignment]
     alone: list[Line[Pupil]]
 
@@ -114,10 +120,14 @@ def of(course: Course, measure: Measure | None = None) -> Standings:
         lessons=lessons,
         teams=_lines([team for team in teams if team.id in by_team], by_team, columns, measure),
         pupils=_lines(pupils, by_pupil, columns, measure),
-        together=[(one, by_class[one.id].points, by_class[one.id].most or 0) for one in every if one.id in by_class],
+        together=[_class_score(lesson, by_class[lesson.id]) for lesson in every if lesson.id in by_class],
         assignments=assignments,
         alone=_lines(pupils, alone, [one.id for one in assignments], measure) if alone else [],
     )
+
+
+def _class_score(lesson: Lesson, earned: Earned) -> _ClassScore:
+    return _ClassScore(lesson, earned.points, earned.most or 0)
 
 
 def counted_attempts(assignments: Sequence[Assignment], where: Iterable[ColumnElement[bool]]) -> Ledger:
