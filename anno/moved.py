@@ -118,6 +118,10 @@ NAMES = {
     "anno.rules.date_words": {"ROMAN": "anno.rules.languages:ROMAN"},
     "anno.services.play": {"Unconfirmed": "anno.services.transactions:Unconfirmed"},
     "anno.services.tickets": {"digest": "anno.services.names:digest"},
+    "anno.web.languages": {
+        "THEMES": "anno.web.account.preferences:THEMES",
+        "preferences": "anno.web.account.preferences:preferences",
+    },
 }
 
 

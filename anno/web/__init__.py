@@ -7,12 +7,13 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web.shared import errors, guards, languages, play_routes, sizes, templating
+from anno.web.shared import errors, forms, guards, languages, play_routes, sizes, templating
 
 
 def install(app: Flask) -> None:
     Htmx(app)
-    for part in (languages, sizes, guards, errors, templating):  # Sizes are checked before anything reads a form.
+    # Sizes are checked before anything reads a form.
+    for part in (languages, sizes, guards, forms, errors, templating):
         part.install(app)
     CSRFProtect(app)
     for module in walk_packages(__path__, f"{__name__}."):

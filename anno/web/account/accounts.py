@@ -28,6 +28,10 @@ class Credentials(Form):
     remember = BooleanField()
 
 
+class _NextQuery(Form):
+    next = text()
+
+
 def begin_sign_in(teacher: Teacher, remember: bool) -> None:
     login_user(SignedIn(teacher, secrets.token_urlsafe(12)), remember=remember)
     session.permanent = False  # A pupil's cookie lasts, but must not keep a teacher signed in on a shared computer.
@@ -38,7 +42,7 @@ def begin_sign_in(teacher: Teacher, remember: bool) -> None:
 def let_in(teacher: Teacher, remember: bool) -> Response:
     _end_sign_in()  # Or nobody could end it any more.
     begin_sign_in(teacher, remember)
-    wanted = request.args.get("next", "")
+    wanted = _NextQuery.from_query().next.data
     ours = wanted.startswith("/") and wanted.replace("/", "").isalnum() and "//" not in wanted
     return redirect(request.script_root + wanted if ours else url_for("home.home"))
 

@@ -18,7 +18,7 @@ from anno.services.names import digest
 from anno.services.teaching import courses
 from anno.services.transactions import Missing
 from anno.web.account.accounts import begin_sign_in
-from anno.web.shared.forms import Form, beside, number, text
+from anno.web.shared.forms import Form, beside, number, optional_text, text
 from anno.web.shared.guards import back, for_teachers, me
 from anno.web.shared.links import entrance
 
@@ -46,6 +46,10 @@ class _ColleagueForm(Form):
 
 class _InvitationForm(Form):
     token = text()
+
+
+class _BackupQuery(Form):
+    day = optional_text()
 
 
 @bp.get("/home")
@@ -79,19 +83,27 @@ def backup() -> Response:
     """It holds every teacher's data. With no day given, it is made now."""
     if not me().first:
         raise Missing
-    if "day" in request.args:
-        kept = {day.isoformat(): file for day, file in backups.dated().items()}
-        response = send_file(found(kept.get(request.args["day"])), "application/zip", as_attachment=True)
-    else:
-        with ExitStack() as unsent:
-            file = unsent.enter_context(TemporaryFile(dir=current_app.instance_path))
-            backups.write(file)
-            size, name = file.tell(), backups.name_for(date.today())
-            file.seek(0)
-            response = send_file(file, "application/zip", as_attachment=True, download_name=name)
-            response.content_length = size  # So that a browser notices a download that was cut short.
-            unsent.pop_all()
+    day = _BackupQuery.from_query().day.data
+    response = _send_new_backup() if day is None else _send_kept_backup(day)
     response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _send_kept_backup(wanted: str) -> Response:
+    kept = {day.isoformat(): file for day, file in backups.dated().items()}
+    return send_file(found(kept.get(wanted)), "application/zip", as_attachment=True)
+
+
+def _send_new_backup() -> Response:
+    with ExitStack() as unsent:
+        file = unsent.enter_context(TemporaryFile(dir=current_app.instance_path))
+        backups.write(file)
+        size = file.tell()
+        file.seek(0)
+        name = backups.name_for(date.today())
+        response = send_file(file, "application/zip", as_attachment=True, download_name=name)
+        response.content_length = size  # So that a browser notices a download that was cut short.
+        unsent.pop_all()
     return response
 
 
@@ -131,6 +143,10 @@ def remove_colleague() -> Response:
 def _invitations() -> list[_Invitation]:
     address = entrance(None).address
     return [
-        _Invitation(one.token, f"{address}/welcome/{one.token}", (one.created + teachers.INVITATION_LASTS).date())
+        _Invitation(
+            token=one.token,
+            link=f"{address}/welcome/{one.token}",
+            last_day=(one.created + teachers.INVITATION_LASTS).date(),
+        )
         for one in teachers.open_invitations()
     ]

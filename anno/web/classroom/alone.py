@@ -34,4 +34,5 @@ def homework(code: str) -> str | Response:
         is_for_all = not assignment.pupil_ids
         with beside("code"):
             pupil = joining.identify(assignment.course, device(), form.name.data, form.code.data, may_be_new=is_for_all)
-    return redirect(url_for("phones.phone", lesson_id=work.attempt(assignment, pupil, device()).id))
+    attempt = work.attempt(assignment, pupil, device())
+    return redirect(url_for("phones.phone", lesson_id=attempt.id))

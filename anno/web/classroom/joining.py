@@ -31,8 +31,13 @@ class _SlipForm(CodeForm):
     name = text()
 
 
+class _SealQuery(Form):
+    s = text()
+
+
 def target_of(code: str) -> Lesson | Assignment:
-    scanned = secrets.compare_digest(request.args.get("s", "").encode(), seal(read_code(code)).encode())
+    shown = _SealQuery.from_query().s.data
+    scanned = secrets.compare_digest(shown.encode(), seal(read_code(code)).encode())
     return joining.look_up(code, device(), request.remote_addr or "", scanned)
 
 

@@ -1,12 +1,12 @@
 """The teacher's hold on the room: teams, pupils, the register, the lock and the code."""
 
-from typing import Any
+from typing import TypedDict
 
-from flask import make_response, render_template, request
+from flask import make_response, render_template
 from werkzeug import Response
 from wtforms import BooleanField
 
-from anno.models import Lesson
+from anno.models import Lesson, Round, Team
 from anno.models.lessons import PODIUM
 from anno.models.rounds import DONE
 from anno.rules.messages import Refusal
@@ -54,7 +54,17 @@ class PlaceForm(RoundChoice):
     confirmed = BooleanField()
 
 
-def _register(lesson: Lesson, form: RoundChoice) -> dict[str, Any]:
+class _Register(TypedDict):
+    """What the register's templates are given."""
+
+    lesson: Lesson
+    round: Round | None
+    whole: bool
+    teams: list[Team]
+    lines: list[attendance.Line]
+
+
+def _register(lesson: Lesson, form: RoundChoice) -> _Register:
     round = access.round_of(lesson, form.round.data) if form.round.data else None
     whole = not round and (form.whole.data or lesson.stage == PODIUM)
     lines = attendance.lines(lesson, round, whole)
@@ -66,7 +76,7 @@ def people(lesson: Lesson) -> str:
     pupils = {pupil.id for pupil in roster.named(roster.pupils_of(lesson.course_id))}
     return render_template(
         "classroom/seating/people.html",
-        **_register(lesson, RoundChoice.checked(formdata=request.args)),
+        **_register(lesson, RoundChoice.checked_query()),
         seats=teams.seats_of(lesson),
         rounds=rounds_of(lesson, DONE),
         has_absentees=bool(pupils - register.attendance(lesson).keys()),
@@ -113,7 +123,8 @@ def code(lesson: Lesson) -> Response:
 
 @bp.post("/address")
 def address(lesson: Lesson) -> Response:
-    if (chosen := TextForm.checked().name.data) not in phone_addresses():
+    chosen = TextForm.checked().name.data
+    if chosen not in phone_addresses():
         raise Refusal("This computer no longer has that address.")
     lessons.change(lesson, address=chosen)
     return back()
@@ -156,8 +167,15 @@ def place(lesson: Lesson, pupil_id: int) -> Response:
     form = PlaceForm.checked()
     pupil = access.pupil_of(lesson.course_id, pupil_id)
     before = _register(lesson, form)
-    scope = {"round": before["round"], "whole": before["whole"]}
-    register.set_place(lesson, pupil, form.here.data, form.team.data, **scope, ask=not form.confirmed.data)
+    register.set_place(
+        lesson,
+        pupil,
+        here=form.here.data,
+        team_id=form.team.data,
+        round=before["round"],
+        whole=before["whole"],
+        ask=not form.confirmed.data,
+    )
     after = _register(lesson, form)
     changed = [line for line in after["lines"] if line.pupil is pupil or line not in before["lines"]]
     return make_response(render_template("classroom/seating/changed.html", **after, changed=changed))

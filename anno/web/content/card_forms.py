@@ -1,9 +1,9 @@
 """What a teacher types about a card, checked field by field."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from flask import request
 from flask_babel import gettext
 from wtforms import BooleanField
 
@@ -13,12 +13,19 @@ from anno.models import Series
 from anno.services.content import cards, packs
 from anno.services.names import name_key
 from anno.web.shared.categories import KNOWN
-from anno.web.shared.forms import Form, Invalid, beside, number, one_of, text
-from anno.web.shared.languages import LANGUAGES, say
+from anno.web.shared.forms import Form, Invalid, beside, number, one_of, text, translated_texts, upload
+from anno.web.shared.languages import say
 
-_CHECKS = {"title": packs.heading, "description": packs.paragraph}
-_CHECKS |= dict.fromkeys(("category", "number", "alt", "credit"), packs.line)
-_CHECKS |= dict.fromkeys(("subject", "confirmed_by"), packs.paragraph)
+_CHECKS: dict[str, Callable[[str], str]] = {
+    "title": packs.heading,
+    "description": packs.paragraph,
+    "category": packs.line,
+    "number": packs.line,
+    "alt": packs.line,
+    "credit": packs.line,
+    "subject": packs.paragraph,
+    "confirmed_by": packs.paragraph,
+}
 
 
 class ShiftForm(Form):
@@ -29,8 +36,25 @@ class MoveForm(Form):
     to = number()
 
 
+class _TranslationsForm(Form):
+    title = translated_texts("title:")
+    description = translated_texts("description:")
+
+
+class _PictureForm(Form):
+    picture = upload()
+
+
 class CardForm(Form):
-    title, date, description, category, subject, confirmed_by, number, alt, credit = (text() for _ in range(9))
+    title = text()
+    date = text()
+    description = text()
+    category = text()
+    subject = text()
+    confirmed_by = text()
+    number = text()
+    alt = text()
+    credit = text()
     level = one_of(*map(str, LEVELS), default="1")
     no_picture = BooleanField()
     keep_translations = BooleanField()
@@ -48,7 +72,8 @@ class CardForm(Form):
         return replace(card, picture="") if self.no_picture.data else card
 
     def picture(self) -> bytes:
-        if not (file := request.files.get("picture")):
+        file = _PictureForm.checked().picture.data
+        if not file:
             return b""
         with beside("picture"):
             data = clean_picture(file.read())
@@ -59,7 +84,7 @@ class CardForm(Form):
 
 def stored_category(typed: str, series: Series) -> str:
     """One of Anno's own categories is stored by its key, so that it is the same in every pack and language."""
-    known = {name_key(say(label)): key for key, (label, *_) in KNOWN.items()}
+    known = {name_key(say(category.label)): key for key, category in KNOWN.items()}
     if name_key(typed) not in known or typed in cards.categories_in(series.pack_id):
         return typed
     return known[name_key(typed)]
@@ -67,11 +92,11 @@ def stored_category(typed: str, series: Series) -> str:
 
 def titles_given(part: str = "title") -> dict[str, str]:
     """The translations that the form has fields for, by language."""
+    check = packs.line if part == "title" else packs.paragraph
     given = {}
-    for code in LANGUAGES:
-        if (name := f"{part}:{code}") in request.form:
-            with beside(name):
-                given[code] = (packs.line if part == "title" else packs.paragraph)(request.form[name])
+    for code, typed in _TranslationsForm.checked()[part].data.items():
+        with beside(f"{part}:{code}"):
+            given[code] = check(typed)
     return given
 
 

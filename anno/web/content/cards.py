@@ -29,9 +29,11 @@ def to_series(card: StoredCard) -> Response:
 
 def previewed(one: Series, form: CardForm, picture: str = "") -> str:
     """Half-typed text is normal here, so nothing is refused."""
-    title, typed = form.title.data[:MAX_TITLE], form.date.data.strip()
+    title = form.title.data[:MAX_TITLE]
+    typed = form.date.data.strip()
     date: Date | None = None
-    problem, warnings = None, []
+    problem = None
+    warnings = []
     try:
         date = cards.read_date(one, typed)
         warnings = card_warnings(title, date)
@@ -46,8 +48,10 @@ def previewed(one: Series, form: CardForm, picture: str = "") -> str:
 
 @bp.post("/series/<int:series_id>/cards")
 def add(series_id: int) -> str:
-    one, form = series.owned(me(), series_id), CardForm.checked()
-    return table(one, cards.add(one, form.card(one), form.picture()).id)
+    one = series.owned(me(), series_id)
+    form = CardForm.checked()
+    card = cards.add(one, form.card(one), form.picture())
+    return table(one, around=card.id)
 
 
 @bp.post("/series/<int:series_id>/preview")
@@ -57,7 +61,8 @@ def preview_new(series_id: int) -> str:
 
 @bp.post("/cards/<int:card_id>/preview")
 def preview(card_id: int) -> str:
-    card, form = cards.owned(me(), card_id), CardForm()
+    card = cards.owned(me(), card_id)
+    form = CardForm()
     return previewed(card.series, form, "" if form.no_picture.data else card.picture)
 
 
@@ -84,19 +89,23 @@ def edit(card_id: int) -> str | Response:
 
 @bp.post("/cards/<int:card_id>/shift")
 def shift(card_id: int) -> str:
-    cards.shift(card := cards.owned(me(), card_id), ShiftForm.checked().by.data)
-    return table(card.series, card.id)
+    card = cards.owned(me(), card_id)
+    cards.shift(card, ShiftForm.checked().by.data)
+    return table(card.series, around=card.id)
 
 
 @bp.post("/cards/<int:card_id>/duplicate")
 def duplicate(card_id: int) -> str:
     card = cards.owned(me(), card_id)
-    return table(card.series, cards.duplicate(card).id)
+    twin = cards.duplicate(card)
+    return table(card.series, around=twin.id)
 
 
 @bp.post("/cards/<int:card_id>/move")
 def move(card_id: int) -> Response:
-    cards.move(card := cards.owned(me(), card_id), series.owned(me(), MoveForm.checked().to.data))
+    card = cards.owned(me(), card_id)
+    destination = series.owned(me(), MoveForm.checked().to.data)
+    cards.move(card, destination)
     return to_series(card)
 
 

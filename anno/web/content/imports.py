@@ -1,32 +1,35 @@
 """Importing cards: paste or upload, look over the preview, mend it, and confirm."""
 
-import re
-from typing import Any
+from typing import TypedDict
 
-from flask import flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, url_for
 from flask_babel import gettext
 from werkzeug import Response
 from wtforms import BooleanField
 
-from anno.formats.interpreting.reading import read
+from anno.formats.interpreting.reading import Reading, read
+from anno.formats.interpreting.rows import RowReading
 from anno.formats.laying_out.columns import ROLES
-from anno.formats.laying_out.source import Grid
+from anno.formats.laying_out.source import Grid, Source
 from anno.formats.writing.exports import template_rows
 from anno.models import PendingImport
+from anno.models.base import LARGEST_ID
 from anno.services.content import imports, packs
 from anno.web.shared.downloads import spreadsheet
-from anno.web.shared.forms import Form, Invalid, beside, number, one_of, text
+from anno.web.shared.forms import Form, Invalid, beside, loose_number, number, numbered_texts, one_of, text, upload
 from anno.web.shared.guards import for_teachers, me
 from anno.web.shared.languages import LANGUAGES, language, say
 from anno.web.shared.paging import Page
 
 bp = for_teachers("imports", "/imports")
 
-ROWS_A_PAGE, SPARE_COLUMNS = 25, 60
+ROWS_A_PAGE = 25
+SPARE_COLUMNS = 60
 
 
 class StartForm(Form):
     pasted = text()
+    file = upload()
     into = number(required=False)
 
 
@@ -39,6 +42,7 @@ class RowForm(Form):
     row = number()
     left_out = BooleanField()
     shown = text()
+    cells = numbered_texts("cell-", most=LARGEST_ID)
 
 
 class SheetForm(Form):
@@ -55,8 +59,31 @@ class ConfirmForm(Form):
     confirmed = BooleanField()
 
 
+class _PreviewQuery(Form):
+    sheet = loose_number()
+    only = text()
+
+
+class _Preview(TypedDict):
+    """What the preview's templates are given."""
+
+    pending: PendingImport
+    source: Source
+    reading: Reading
+    sheet: int
+    grid: Grid
+    columns: list[int]
+    roles: dict[str, str]
+    every: list[RowReading]  # Of this sheet.
+    kinds: dict[str, list[RowReading]]
+    only: str  # The kind that is shown alone.
+    rows: list[RowReading]  # On this page.
+    page: Page
+    count: int  # Of cards.
+
+
 def sheet_asked() -> int:
-    return request.args.get("sheet", 0, int)
+    return _PreviewQuery.from_query().sheet.data or 0
 
 
 def roles_for(grid: Grid) -> dict[str, str]:
@@ -68,11 +95,13 @@ def roles_for(grid: Grid) -> dict[str, str]:
     return roles
 
 
-def looked_over(pending: PendingImport, sheet: int | None = None) -> dict[str, Any]:
+def looked_over(pending: PendingImport, sheet: int | None = None) -> _Preview:
     source = imports.source_of(pending)
     if sheet is None:
         sheet = next((place for place, grid in enumerate(source.grids) if not grid.left_out), 0)
-    grid, reading, only = imports.grid_of(source, sheet), read(source), request.args.get("only", "")
+    grid = imports.grid_of(source, sheet)
+    reading = read(source)
+    only = _PreviewQuery.from_query().only.data
     every = [row for row in reading.rows if row.grid == sheet]
     kinds = {"problems": [row for row in every if row.problems], "warnings": [row for row in every if row.warnings]}
     rows = kinds.get(only, every)
@@ -110,10 +139,12 @@ def template(kind: str) -> Response:
 
 @bp.post("")
 def begin() -> Response:
-    form, file = StartForm.checked(), request.files.get("file")
+    form = StartForm.checked()
+    file = form.file.data
     if bool(file) == bool(form.pasted.data.strip()):
         raise Invalid("pasted", gettext("Either paste a list or choose a file."))
-    data, name = (file.read(), file.filename or "") if file else (form.pasted.data.encode(), "")
+    data = file.read() if file else form.pasted.data.encode()
+    name = file.filename if file else ""
     with beside("file" if file else "pasted"):
         pending = imports.begin(me(), data, name, gettext("My cards"), language())
     return redirect(url_for(".preview", import_id=pending.id, into=form.into.data))
@@ -121,14 +152,17 @@ def begin() -> Response:
 
 @bp.get("/<int:import_id>")
 def preview(import_id: int) -> str:
-    looked = looked_over(imports.owned(me(), import_id), request.args.get("sheet", None, int))
+    pending = imports.owned(me(), import_id)
+    looked = looked_over(pending, _PreviewQuery.from_query().sheet.data)
     return render_template("content/imports/preview.html", packs=packs.of(me()), **looked)
 
 
 @bp.post("/<int:import_id>/column")
 def column(import_id: int) -> str:
-    pending, form = imports.owned(me(), import_id), ColumnForm.checked()
-    if form.role.data not in roles_for(imports.grid_of(imports.source_of(pending), sheet_asked())):
+    pending = imports.owned(me(), import_id)
+    form = ColumnForm.checked()
+    grid = imports.grid_of(imports.source_of(pending), sheet_asked())
+    if form.role.data not in roles_for(grid):
         raise Invalid("role", gettext("Choose what this column holds."))
     imports.assign(pending, sheet_asked(), form.column.data, form.role.data)
     return again(pending)
@@ -137,10 +171,11 @@ def column(import_id: int) -> str:
 @bp.post("/<int:import_id>/row")
 def row(import_id: int) -> str:
     """Answers with the verdicts alone, so that what is being typed in the next row stays."""
-    pending, form = imports.owned(me(), import_id), RowForm.checked()
-    cells = {int(name[5:]): value for name, value in request.form.items() if re.fullmatch(r"cell-[0-9]{1,7}", name)}
-    imports.mend(pending, sheet_asked(), form.row.data, cells, form.left_out.data)
-    looked, shown = looked_over(pending, sheet_asked()), {str(form.row.data), *form.shown.data.split(",")}
+    pending = imports.owned(me(), import_id)
+    form = RowForm.checked()
+    imports.mend(pending, sheet_asked(), form.row.data, form.cells.data, form.left_out.data)
+    looked = looked_over(pending, sheet_asked())
+    shown = {str(form.row.data), *form.shown.data.split(",")}
     looked["rows"] = [one for one in looked["every"] if str(one.index) in shown]
     return render_template("content/imports/mended.html", **looked)
 
@@ -161,7 +196,8 @@ def days(import_id: int) -> str:
 
 @bp.post("/<int:import_id>/confirm")
 def confirm(import_id: int) -> Response:
-    pending, form = imports.owned(me(), import_id), ConfirmForm.checked()
+    pending = imports.owned(me(), import_id)
+    form = ConfirmForm.checked()
     into = packs.owned(me(), form.into.data) if form.into.data else None
     with beside("title"):
         title = packs.line(form.title.data)

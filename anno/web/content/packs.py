@@ -13,10 +13,11 @@ from anno.services.access import found
 from anno.services.accounts import teachers
 from anno.services.content import browsing, copying, packs, series
 from anno.services.content.browsing import Box
+from anno.services.content.library import ShelvedSeries
 from anno.services.names import name_key
 from anno.web.content.card_forms import titles_given
 from anno.web.shared.downloads import download, separator
-from anno.web.shared.forms import Form, beside, number, text
+from anno.web.shared.forms import Form, beside, flag, number, text
 from anno.web.shared.guards import back, for_teachers, me
 from anno.web.shared.languages import LANGUAGES, language
 from anno.web.shared.paging import Page
@@ -24,11 +25,16 @@ from anno.web.shared.templating import local
 
 bp = for_teachers("packs", "/packs")
 
-SERIES_A_PAGE, CARDS_A_PAGE = 24, 48
+SERIES_A_PAGE = 24
+CARDS_A_PAGE = 48
 
 
 class PackForm(Form):
-    title, language, licence, credits, extends = (text() for _ in range(5))
+    title = text()
+    language = text()
+    licence = text()
+    credits = text()
+    extends = text()
     keep_translations = BooleanField()
 
 
@@ -37,24 +43,35 @@ class ShareForm(Form):
     teacher = number(required=False)
 
 
+class _SearchQuery(Form):
+    q = text()
+
+
+class _SpreadQuery(Form):
+    series = text()
+    backs = flag()
+
+
+def _title_key(card: Card) -> str:
+    return name_key(local(card.front.title, card.front.titles))
+
+
 def alphabetical(cards: Sequence[Card]) -> list[Card]:
     """An order that tells nothing of their dates."""
-    return sorted(cards, key=lambda card: name_key(local(card.front.title, card.front.titles)))
+    return sorted(cards, key=_title_key)
 
 
 @bp.app_template_global()
 def fronts_found(cards: Sequence[Card], query: str) -> list[tuple[Card, bool]]:
     """Each with whether the search found it. Those that it found come first, so that a long series shows them."""
     words = name_key(query).split()
-    marked = [
-        (card, any(word in name_key(local(card.front.title, card.front.titles)) for word in words))
-        for card in alphabetical(cards)
-    ]
+    marked = [(card, any(word in _title_key(card) for word in words)) for card in alphabetical(cards)]
     return sorted(marked, key=lambda pair: not pair[1])
 
 
 def listing(template: str, shown: list[Box], box: Box | None = None) -> str:
-    if query := request.args.get("q", "").strip():
+    query = _SearchQuery.from_query().q.data.strip()
+    if query:
         listed = browsing.search(shown, query)
         page = Page.asked(SERIES_A_PAGE, len(listed))
         listed = listed[page.part]
@@ -84,9 +101,10 @@ def pack(pack_key: str) -> str:
 
 @bp.get("/<pack_key>/cards")
 def spread(pack_key: str) -> str:
-    box, backs = browsing.find(me(), pack_key), "backs" in request.args
-    key = request.args.get("series")
-    one = browsing.one_series(box, key) if key else found(next(iter(browsing.some_series(box, 0, 1)), None))
+    box = browsing.find(me(), pack_key)
+    asked = _SpreadQuery.from_query()
+    backs = asked.backs.data
+    one = browsing.one_series(box, asked.series.data) if asked.series.data else _first_series(box)
     cards = alphabetical(one.cards + one.extras)
     if backs:
         cards.sort(key=lambda card: card.back.date.middle)
@@ -94,6 +112,11 @@ def spread(pack_key: str) -> str:
     return render_template(
         "content/packs/spread.html", box=box, series=one, cards=cards[page.part], page=page, backs=backs
     )
+
+
+def _first_series(box: Box) -> ShelvedSeries:
+    series = browsing.some_series(box, start=0, count=1)
+    return found(next(iter(series), None))
 
 
 @bp.post("/<pack_key>/copy")
@@ -106,15 +129,21 @@ def copy(pack_key: str) -> Response:
 
 @bp.get("/<pack_key>/export.<any(csv, xlsx, zip):kind>")
 def export(pack_key: str, kind: str) -> Response:
-    data = copying.data_of(browsing.find(me(), pack_key), with_pictures=kind == "zip")
+    box = browsing.find(me(), pack_key)
+    pack = copying.data_of(box, with_pictures=kind == "zip")
     if kind == "csv":
-        return download(exports.pack_csv(data, separator()), data.title, kind)
-    return download(exports.pack_zip(data) if kind == "zip" else exports.pack_xlsx(data), data.title, kind)
+        data = exports.pack_csv(pack, separator())
+    elif kind == "zip":
+        data = exports.pack_zip(pack)
+    else:
+        data = exports.pack_xlsx(pack)
+    return download(data, pack.title, kind)
 
 
 @bp.post("/<pack_key>/leave")
 def leave(pack_key: str) -> Response:
-    packs.unshare(found(browsing.find(me(), pack_key).pack).id, me().id)
+    shared = found(browsing.find(me(), pack_key).pack)
+    packs.unshare(shared.id, me().id)
     return redirect(url_for(".shelf"))
 
 
@@ -137,13 +166,13 @@ def settings(pack_id: int) -> str | Response:
     with beside("extends"):
         packs.change(
             own,
-            form.title.data,
-            written_in,
-            form.licence.data,
-            form.credits.data,
-            form.extends.data,
-            titles_given(),
-            form.keep_translations.data,
+            title=form.title.data,
+            language=written_in,
+            licence=form.licence.data,
+            credits=form.credits.data,
+            extends=form.extends.data,
+            titles=titles_given(),
+            keep_translations=form.keep_translations.data,
         )
     return redirect(url_for(".pack", pack_key=pack_id))
 
@@ -158,7 +187,8 @@ def share(pack_id: int) -> Response:
 
 @bp.post("/<int:pack_id>/unshare")
 def unshare(pack_id: int) -> Response:
-    packs.unshare(packs.owned(me(), pack_id).id, ShareForm.checked().teacher.data or 0)
+    own = packs.owned(me(), pack_id)
+    packs.unshare(own.id, ShareForm.checked().teacher.data or 0)
     return back()
 
 

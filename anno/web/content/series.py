@@ -1,21 +1,23 @@
 """The editor's page for one series."""
 
-import json
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple, TypedDict
 
-from flask import redirect, render_template, request, url_for
+from flask import redirect, render_template, url_for
 from flask_babel import gettext
+from htmx_flask import make_response
 from werkzeug import Response
 from wtforms import BooleanField
 
 from anno.formats.cards import card_warnings
-from anno.models import Series
+from anno.models import Series, StoredCard
+from anno.rules.messages import Message
+from anno.rules.table import Card
 from anno.services.content import cards, library, ordering, packs, series
 from anno.web.content.card_forms import MoveForm, ShiftForm, titles_given
 from anno.web.content.packs import CARDS_A_PAGE, SERIES_A_PAGE
 from anno.web.shared.categories import KNOWN, category
-from anno.web.shared.forms import Form, beside, text
+from anno.web.shared.forms import Form, beside, flag, loose_number, text
 from anno.web.shared.guards import back, for_teachers, me
 from anno.web.shared.paging import Page
 
@@ -23,21 +25,47 @@ bp = for_teachers("series")
 
 
 class SeriesForm(Form):
-    title, tags = text(), text()
+    title = text()
+    tags = text()
     to_the_day = BooleanField()
     keep_translations = BooleanField()
 
 
-def laid_out(one: Series, around: int | None = None) -> dict[str, Any]:
+class _EditorQuery(Form):
+    q = text()
+    card = loose_number()
+    page = flag()  # Which page is for the pager to read.
+
+
+class _Laid(NamedTuple):
+    stored: StoredCard
+    shown: Card
+    warnings: list[Message]
+
+
+class _CardTable(TypedDict):
+    """What the templates of a series' cards are given."""
+
+    series: Series
+    laid: list[_Laid]
+    page: Page
+    query: str
+    warnings: list[Message]
+
+
+def laid_out(one: Series, around: int | None = None) -> _CardTable:
     """A page of the series' cards: the one that was asked for, or the one that holds this card."""
-    query = request.args.get("q", "")
+    query = _EditorQuery.from_query().q.data
     ids = cards.ids_in(one, query)
-    page = Page.asked(CARDS_A_PAGE, len(ids), ids.index(around) // CARDS_A_PAGE + 1 if around in ids else None)
-    laid = []
-    for stored in cards.with_ids(ids[page.part]):
-        data = replace(library.card_data(stored), translations={})
-        laid.append((stored, library.as_card("", data), card_warnings(data.title, data.date)))
+    its_page = ids.index(around) // CARDS_A_PAGE + 1 if around in ids else None
+    page = Page.asked(CARDS_A_PAGE, len(ids), its_page)
+    laid = [_lay(stored) for stored in cards.with_ids(ids[page.part])]
     return {"series": one, "laid": laid, "page": page, "query": query, "warnings": series.warnings(one)}
+
+
+def _lay(stored: StoredCard) -> _Laid:
+    data = replace(library.card_data(stored), translations={})
+    return _Laid(stored, library.as_card("", data), card_warnings(data.title, data.date))
 
 
 def category_names(one: Series) -> list[str]:
@@ -62,9 +90,11 @@ def create(pack_id: int) -> Response:
 @bp.get("/series/<int:series_id>")
 def editor(series_id: int) -> str:
     one = series.owned(me(), series_id)
+    asked = _EditorQuery.from_query()
+    around = None if asked.page.data else asked.card.data
     return render_template(
         "content/series/editor.html",
-        **laid_out(one, request.args.get("card", None, int) if "page" not in request.args else None),
+        **laid_out(one, around),
         categories=category_names(one),
         packs=packs.of(me()),
         pack_page=pack_page(one),
@@ -73,7 +103,8 @@ def editor(series_id: int) -> str:
 
 @bp.post("/series/<int:series_id>")
 def change(series_id: int) -> Response:
-    one, form = series.owned(me(), series_id), SeriesForm.checked()
+    one = series.owned(me(), series_id)
+    form = SeriesForm.checked()
     with beside("tags"):
         tags = packs.paragraph(form.tags.data)
     with beside("title"):
@@ -84,9 +115,11 @@ def change(series_id: int) -> Response:
 @bp.post("/series/<int:series_id>/shift")
 def shift(series_id: int) -> Response:
     """The page that now holds the series is fetched in place, so that the button keeps the focus."""
-    series.shift(one := series.owned(me(), series_id), ShiftForm.checked().by.data)
+    one = series.owned(me(), series_id)
+    series.shift(one, ShiftForm.checked().by.data)
     where = {"path": pack_page(one), "target": "#found", "select": "#found", "swap": "outerHTML"}
-    return Response(status=204, headers={"HX-Location": json.dumps(where)})
+    response: Response = make_response("", 204, location=where)
+    return response
 
 
 @bp.post("/series/<int:series_id>/duplicate")
@@ -98,12 +131,14 @@ def duplicate(series_id: int) -> Response:
 @bp.post("/series/<int:series_id>/move")
 def move(series_id: int) -> Response:
     one = series.owned(me(), series_id)
-    series.move(one, packs.owned(me(), MoveForm.checked().to.data))
+    destination = packs.owned(me(), MoveForm.checked().to.data)
+    series.move(one, destination)
     return redirect(pack_page(one))
 
 
 @bp.post("/series/<int:series_id>/delete")
 def delete(series_id: int) -> Response:
-    after = pack_page(one := series.owned(me(), series_id))
+    one = series.owned(me(), series_id)
+    after = pack_page(one)
     series.remove(one)
     return redirect(after)

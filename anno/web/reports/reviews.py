@@ -25,7 +25,8 @@ def course(course: Course) -> str:
 
 @bp.post("/courses/<int:course_id>/rematch")
 def prepare_rematch(course: Course) -> Response:
-    return redirect(url_for("plans.plan", lesson_id=rematch.prepare(course).id))
+    prepared = rematch.prepare(course)
+    return redirect(url_for("plans.plan", lesson_id=prepared.id))
 
 
 @bp.post("/lessons/<int:lesson_id>/rematch")

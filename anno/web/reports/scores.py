@@ -28,9 +28,8 @@ def table(lesson: Lesson) -> str:
 @bp.post("/corrections")
 def correct(lesson: Lesson) -> Response:
     form = CorrectionForm.checked()
-    results.correct(
-        lesson, access.round_of(lesson, form.round.data), form.seat.data, form.points.data, form.reason.data
-    )
+    round = access.round_of(lesson, form.round.data)
+    results.correct(lesson, round, form.seat.data, form.points.data, form.reason.data)
     return back()
 
 

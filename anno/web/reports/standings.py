@@ -40,7 +40,7 @@ class BoardForm(Form):
 
 
 def asked_measure() -> Measure:
-    chosen = MeasureForm.checked(formdata=request.args).data
+    chosen = MeasureForm.checked_query().data
     return Measure(**{name: value for name, value in chosen.items() if value})
 
 
@@ -64,9 +64,8 @@ def table(course: Course) -> str:
 
 @bp.get("/standings.<any(csv, xlsx):kind>")
 def export(course: Course, kind: str) -> Response:
-    return spreadsheet(
-        exports.standings_rows(course, asked_measure()), f"{course.title} - {gettext('Standings')}", kind
-    )
+    rows = exports.standings_rows(course, asked_measure())
+    return spreadsheet(rows, f"{course.title} - {gettext('Standings')}", kind)
 
 
 @bp.get("/answers.<any(csv, xlsx):kind>")

@@ -9,24 +9,31 @@ from anno.rules.messages import Message
 from anno.services.names import COLOURS, name_key
 from anno.web.shared.languages import LANGUAGES, catalogue, say
 
+
+class _Known(NamedTuple):
+    label: Message
+    icon: str
+    colour: int
+
+
 KNOWN = {
-    "politics": (Message("Politics"), "landmark", 1),
-    "war": (Message("War"), "swords", 0),
-    "science": (Message("Science"), "flask-conical", 5),
-    "technology": (Message("Technology"), "cog", 8),
-    "art": (Message("Art"), "palette", 6),
-    "sport": (Message("Sport"), "trophy", 4),
-    "ideas": (Message("Ideas"), "lightbulb", 3),
-    "daily life": (Message("Daily life"), "utensils", 7),
-    "exploration": (Message("Exploration"), "compass", 9),
-    "nature": (Message("Nature"), "leaf", 2),
-    "person": (Message("Person"), "user-round", 0),
-    "sound": (Message("Sound"), "volume-2", 5),
-    "light": (Message("Light"), "spotlight", 7),
-    "scenography": (Message("Scenography"), "drama", 6),
-    "mechanics": (Message("Mechanics"), "wrench", 8),
-    "sources": (Message("Sources"), "scroll-text", 2),
-    "architecture": (Message("Architecture"), "building-2", 1),
+    "politics": _Known(Message("Politics"), "landmark", 1),
+    "war": _Known(Message("War"), "swords", 0),
+    "science": _Known(Message("Science"), "flask-conical", 5),
+    "technology": _Known(Message("Technology"), "cog", 8),
+    "art": _Known(Message("Art"), "palette", 6),
+    "sport": _Known(Message("Sport"), "trophy", 4),
+    "ideas": _Known(Message("Ideas"), "lightbulb", 3),
+    "daily life": _Known(Message("Daily life"), "utensils", 7),
+    "exploration": _Known(Message("Exploration"), "compass", 9),
+    "nature": _Known(Message("Nature"), "leaf", 2),
+    "person": _Known(Message("Person"), "user-round", 0),
+    "sound": _Known(Message("Sound"), "volume-2", 5),
+    "light": _Known(Message("Light"), "spotlight", 7),
+    "scenography": _Known(Message("Scenography"), "drama", 6),
+    "mechanics": _Known(Message("Mechanics"), "wrench", 8),
+    "sources": _Known(Message("Sources"), "scroll-text", 2),
+    "architecture": _Known(Message("Architecture"), "building-2", 1),
 }
 
 
@@ -39,10 +46,10 @@ class Category(NamedTuple):
 def category(written: str) -> Category:
     """A teacher's own category keeps its name, and takes a known one's look if it is that one in any language."""
     if known := KNOWN.get(written):
-        return Category(say(known[0]), *known[1:])
+        return Category(say(known.label), known.icon, known.colour)
     key = _kind(written)
-    if key in KNOWN:
-        return Category(written, *KNOWN[key][1:])
+    if known := KNOWN.get(key):
+        return Category(written, known.icon, known.colour)
     return Category(written, "hourglass", (zlib.crc32(key.encode()) + 8) % COLOURS)
 
 
@@ -69,7 +76,7 @@ def _kind(written: str) -> str:
 @cache
 def _known_by_name() -> dict[str, str]:
     return {
-        name_key(catalogue(code).gettext(label.template)): key
-        for key, (label, *_) in KNOWN.items()
+        name_key(catalogue(code).gettext(known.label.template)): key
+        for key, known in KNOWN.items()
         for code in LANGUAGES
     }

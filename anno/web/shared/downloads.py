@@ -28,4 +28,5 @@ def separator() -> str:
 
 
 def spreadsheet(rows: Iterable[Sequence[Cell]], title: str, kind: str) -> Response:
-    return download(csv_bytes(rows, separator()) if kind == "csv" else xlsx_bytes({title: rows}), title, kind)
+    data = csv_bytes(rows, separator()) if kind == "csv" else xlsx_bytes({title: rows})
+    return download(data, title, kind)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin
 
-from flask import Blueprint, Flask, current_app, redirect, request, session, url_for
+from flask import Blueprint, Flask, current_app, redirect, session, url_for
 from flask_babel import gettext
 from flask_login import LoginManager, UserMixin, current_user
+from htmx_flask import make_response, request
 from werkzeug import Response
 from werkzeug.routing import IntegerConverter, Map
 
 from anno.models import Teacher
 from anno.models.base import LARGEST_ID
-from anno.rules.messages import Refusal
 from anno.services import access
 from anno.services.accounts import teachers
 
@@ -58,7 +58,8 @@ def bearer() -> str:
 def device() -> str:
     """This browser's token. It is all that a pupil has for an account, so its cookie lasts."""
     if "device" not in session:
-        session["device"], session.permanent = secrets.token_urlsafe(16), not current_user.is_authenticated
+        session["device"] = secrets.token_urlsafe(16)
+        session.permanent = not current_user.is_authenticated
     return str(session["device"])
 
 
@@ -90,12 +91,21 @@ def is_teacher_at_work() -> bool:
 
 def back(fallback: str = "") -> Response:
     """To the page that the request came from. A live screen needs no reload."""
-    if request.headers.get("X-Live"):
+    if is_from_live_screen():
         return Response(status=204)
-    if request.headers.get("HX-Request"):
-        return Response(status=204, headers={"HX-Refresh": "true"})
+    if request.htmx:
+        return reload_page()
     ours = (request.referrer or "").startswith(request.host_url)
     return redirect(request.referrer if ours else fallback or url_for("joining.start"))
+
+
+def is_from_live_screen() -> bool:
+    return bool(request.headers.get("X-Live"))
+
+
+def reload_page() -> Response:
+    response: Response = make_response("", 204, refresh=True)
+    return response
 
 
 def install(app: Flask) -> None:
@@ -103,7 +113,6 @@ def install(app: Flask) -> None:
     logins = LoginManager(app)
     logins.session_protection = None  # It ties a session to an address, and a laptop's address changes.
     logins.user_loader(_signed_in)
-    app.before_request(_refuse_nul)
     app.after_request(_finish)
 
 
@@ -121,25 +130,32 @@ def _to_sign_in() -> Response:
     return Response(text, 302, headers, "text/plain")
 
 
-def _refuse_nul() -> None:
-    """PostgreSQL cannot store the character, and nobody can type it."""
-    values = (value for fields in (request.args, request.form) for values in fields.listvalues() for value in values)
-    if "\0" in request.path or any("\0" in value for value in values):
-        raise Refusal("That text holds a control character. Type it again.")
-
-
 def _finish(response: Response) -> Response:
+    _add_policies(response)
+    if response.status_code in (302, 303) and request.htmx:
+        response = _as_htmx_redirect(response)
+    if response.mimetype == "text/html" and (response.content_length or 0) > 1000 and request.accept_encodings["gzip"]:
+        _compress(response)
+    return response
+
+
+def _add_policies(response: Response) -> None:
     headers = response.headers
     headers["X-Content-Type-Options"] = "nosniff"
     if response.mimetype not in PARTS_OF_PAGES:
         headers["Content-Security-Policy"] = POLICY
         headers["Referrer-Policy"] = "same-origin"
     headers.setdefault("Cache-Control", "no-store")
-    if response.status_code in (302, 303) and request.htmx:  # type: ignore[attr-defined]
-        # Forms are sent by htmx, so that an error leaves what was typed. It would follow a redirect unseen.
-        response.status_code, headers["HX-Redirect"] = 200, urljoin(request.script_root + "/", headers.pop("Location"))
-    if response.mimetype == "text/html" and (response.content_length or 0) > 1000 and request.accept_encodings["gzip"]:
-        response.set_data(gzip.compress(response.get_data(), 5))
-        headers["Content-Encoding"] = "gzip"
-        response.vary.add("Accept-Encoding")
+
+
+def _as_htmx_redirect(response: Response) -> Response:
+    """Forms are sent by htmx, so that an error leaves what was typed. It would follow a redirect unseen."""
+    address = urljoin(request.script_root + "/", response.headers.pop("Location"))
+    response = make_response(response, 200, redirect=address)
     return response
+
+
+def _compress(response: Response) -> None:
+    response.set_data(gzip.compress(response.get_data(), 5))
+    response.headers["Content-Encoding"] = "gzip"
+    response.vary.add("Accept-Encoding")

@@ -10,28 +10,25 @@ from babel import localedata
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
-from flask import Blueprint, Flask, has_request_context, request
+from flask import Flask, has_request_context, request
 from flask_babel import Babel, Domain, force_locale, get_locale
 from markupsafe import Markup
-from werkzeug import Response
 
 from anno.paths import PACKAGE
 from anno.rules import languages
 from anno.rules.messages import Message
 from anno.web.shared import browsers
-from anno.web.shared.guards import back
 
 LANGUAGES = {code: one.name for code, one in languages.LANGUAGES.items()}
-THEMES = ("light", "dark", "auto")
 
-bp = Blueprint("languages", __name__)
 _spoken = ContextVar("language", default="")
 
 
 @cache
 def catalogue(language: str) -> NullTranslations:
     """Compiled when first needed, so that there is no build step and no compiled file to go stale."""
-    path, compiled = PACKAGE / "translations" / f"{language}.po", BytesIO()
+    path = PACKAGE / "translations" / f"{language}.po"
+    compiled = BytesIO()
     if not path.exists():
         return NullTranslations()
     with path.open("rb") as file:
@@ -84,9 +81,8 @@ def speaking(code: str) -> Iterator[None]:
 def say(message: Message | str | int) -> str:
     if not isinstance(message, Message):
         return str(message)
-    return catalogue(language()).gettext(message.template) % {
-        name: say(value) for name, value in message.values.items()
-    }
+    values = {name: say(value) for name, value in message.values.items()}
+    return catalogue(language()).gettext(message.template) % values
 
 
 def _gettext(message: str, /, **values: object) -> Markup:
@@ -113,10 +109,3 @@ def install(app: Flask) -> None:
 
     Babel(app, locale_selector=choose).domain_instance = Catalogues()
     app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext, chosen_theme=_chosen_theme)
-
-
-@bp.post("/preferences")
-def preferences() -> Response:
-    allowed = {"language": tuple(LANGUAGES), "theme": THEMES}
-    browsers.remember(**{name: value for name, value in request.form.items() if value in allowed.get(name, ())})
-    return Response(status=204, headers={"HX-Refresh": "true"}) if request.headers.get("X-Live") else back()

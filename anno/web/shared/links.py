@@ -29,8 +29,8 @@ class Entrance:
 
 
 def entrance(code: str | None, preferred: str = "") -> Entrance:
-    addresses = sorted(phone_addresses(), key=lambda address: address != preferred)
-    return Entrance(code or "", addresses[0] if addresses else "", addresses[1:])
+    first, *others = sorted(phone_addresses(), key=lambda address: address != preferred) or [""]
+    return Entrance(code or "", first, others)
 
 
 def seal(code: str) -> str:

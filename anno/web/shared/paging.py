@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from math import ceil
-from urllib.parse import urlencode
 
-from flask import request
+from anno.web.shared.forms import Form, loose_number, query_with
+
+
+class _PageQuery(Form):
+    page = loose_number(default=1)
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,8 @@ class Page:
     @classmethod
     def asked(cls, size: int, total: int, number: int | None = None) -> "Page":
         """A page that does not exist gives the nearest one that does."""
-        number = request.values.get("page", 1, int) if number is None else number
+        if number is None:
+            number = _PageQuery.from_query().page.data
         return cls(max(1, min(number, ceil(total / size))), size, total)
 
     @property
@@ -32,4 +36,4 @@ class Page:
         return slice(self.start, self.start + self.size)
 
     def query(self, number: int) -> str:
-        return "?" + urlencode(request.args.to_dict() | {"page": number})
+        return query_with(page=number)

@@ -8,8 +8,11 @@ from itertools import pairwise
 from anno.rules.dates import Date, add_years, gap
 from anno.rules.scoring import BEST, Syllabus
 
-MIDDLE, TRUTH, REACH = 500, 26, 462  # In a drawing 1000 wide: its centre, and from there the truth's edge and the end.
-LANES, LETTER_WIDTH = 4, 11
+MIDDLE = 500  # Of a drawing 1000 wide.
+TRUTH = 26  # From the middle to the edge of the right answer's band.
+REACH = 462  # From the middle to the ruler's end.
+LANES = 4
+LETTER_WIDTH = 11
 
 
 @dataclass(frozen=True)
@@ -41,36 +44,61 @@ class Ruler:
 
 def ruler(date: Date, syllabus: Syllabus, guesses: Iterable[tuple[int | None, int]]) -> Ruler:
     """The guesses are each a team's look, or None for the class, and its year."""
-    gaps = sorted({syllabus.widest_gap(points) for points in range(0, BEST + 1)})
-    spans = list(pairwise([*gaps, gaps[-1] * 4]))
-    width = (REACH - TRUTH) / len(spans)
-    bands, ticks = [Band(MIDDLE - TRUTH, 2 * TRUTH, BEST)], []
-    for place, (near, far) in enumerate(spans):
-        inner = TRUTH + place * width
-        bands += [Band(left, width, syllabus.points(near + 1)) for left in (MIDDLE - inner - width, MIDDLE + inner)]
-        if far in gaps:
-            ticks += [
-                (MIDDLE + side * (inner + width), add_years(end, side * far))
-                for side, end in ((-1, date.first), (1, date.last))
-            ]
+    scale = _Scale(date, syllabus)
+    return Ruler(scale.bands(), scale.ticks(), _pins(scale, guesses))
 
-    def position(year: int) -> float:
-        years = min(gap(Date(year, year), date), spans[-1][1])
-        for place, (near, far) in enumerate(spans):
+
+class _Scale:
+    def __init__(self, date: Date, syllabus: Syllabus) -> None:
+        self.date = date
+        self.syllabus = syllabus
+        gaps = sorted({syllabus.widest_gap(points) for points in range(0, BEST + 1)})
+        self.farthest = gaps[-1] * 4
+        self.spans = list(pairwise([*gaps, self.farthest]))  # In years from the date, one for each band on a side.
+        self.width = (REACH - TRUTH) / len(self.spans)
+
+    def bands(self) -> list[Band]:
+        bands = [Band(MIDDLE - TRUTH, 2 * TRUTH, BEST)]
+        for place, (near, _far) in enumerate(self.spans):
+            inner = TRUTH + place * self.width
+            points = self.syllabus.points(near + 1)
+            bands.append(Band(MIDDLE - inner - self.width, self.width, points))
+            bands.append(Band(MIDDLE + inner, self.width, points))
+        return bands
+
+    def ticks(self) -> list[tuple[float, int]]:
+        """The outermost bands have no end."""
+        ticks = []
+        for place, (_near, far) in enumerate(self.spans[:-1]):
+            outer = TRUTH + place * self.width + self.width
+            ticks.append((MIDDLE - outer, add_years(self.date.first, -far)))
+            ticks.append((MIDDLE + outer, add_years(self.date.last, far)))
+        return ticks
+
+    def position(self, year: int) -> float:
+        years = min(gap(Date(year, year), self.date), self.farthest)
+        for place, (near, far) in enumerate(self.spans):
             if near < years <= far:
-                out = TRUTH + width * (place + (years - near - 0.5) / (far - near))
-                return round(MIDDLE + (-out if year < date.first else out), 1)
+                within = (years - near - 0.5) / (far - near)
+                out = TRUTH + self.width * (place + within)
+                return round(MIDDLE - out if year < self.date.first else MIDDLE + out, 1)
         return MIDDLE
 
+
+def _pins(scale: _Scale, guesses: Iterable[tuple[int | None, int]]) -> list[Pin]:
     by_year: dict[int, list[int | None]] = defaultdict(list)
     for look, year in guesses:
         by_year[year].append(look)
-    pins, taken = [], [-1000.0] * LANES
-    for year in sorted(by_year):
-        label = str(year).replace("-", "−") + (f" ×{len(by_year[year])}" if len(by_year[year]) > 1 else "")
-        x, room = position(year), len(label) * LETTER_WIDTH + 20
-        lane = next((lane for lane in range(LANES) if x - room / 2 >= taken[lane]), None)
+    pins = []
+    taken_up_to = [-1000.0] * LANES
+    for year, looks in sorted(by_year.items()):
+        label = str(year).replace("-", "−")
+        if len(looks) > 1:
+            label += f" ×{len(looks)}"
+        x = scale.position(year)
+        room = len(label) * LETTER_WIDTH + 20
+        lane = next((lane for lane in range(LANES) if x - room / 2 >= taken_up_to[lane]), None)
         if lane is not None:
-            taken[lane] = x + room / 2
-        pins.append(Pin(x, lane, label, room - 2, by_year[year]))
-    return Ruler(bands, ticks, pins)
+            taken_up_to[lane] = x + room / 2
+        pins.append(Pin(x, lane, label, room - 2, looks))
+    return pins

@@ -1,6 +1,6 @@
 """How large a request may be. It is judged by its headers, before its body is read."""
 
-from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, abort, current_app, request
 from flask_babel import gettext
@@ -11,7 +11,7 @@ from anno.web.shared.guards import is_teacher_at_work
 
 
 def install(app: Flask) -> None:
-    def for_gateway(environ: dict[str, Any]) -> int:
+    def for_gateway(environ: WSGIEnvironment) -> int:
         with app.request_context(environ):
             try:
                 return _largest_body()

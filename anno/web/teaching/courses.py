@@ -44,7 +44,8 @@ def create() -> Response:
 
 @bp.post("/courses/demo")
 def demo() -> Response:
-    return redirect(url_for("standings.table", course_id=sample.add(me()).id))
+    added = sample.add(me())
+    return redirect(url_for("standings.table", course_id=added.id))
 
 
 @bp.get("/courses/<int:course_id>")
@@ -65,7 +66,8 @@ def add_lesson(course: Course) -> Response:
 
 @bp.post("/lessons/<int:lesson_id>/copy")
 def reuse(lesson: Lesson) -> Response:
-    return redirect(url_for("plans.plan", lesson_id=lessons.copy(lesson, lesson.course).id))
+    twin = lessons.copy(lesson, lesson.course)
+    return redirect(url_for("plans.plan", lesson_id=twin.id))
 
 
 @bp.post("/lessons/<int:lesson_id>/shift")
@@ -76,7 +78,8 @@ def shift(lesson: Lesson) -> Response:
 
 @bp.get("/courses/<int:course_id>/settings")
 def settings(course: Course) -> str:
-    co_teachers, colleagues = courses.co_teachers(course), teachers.colleagues(me())
+    co_teachers = courses.co_teachers(course)
+    colleagues = teachers.colleagues(me())
     return render_template(
         "teaching/courses/settings.html", course=course, co_teachers=co_teachers, colleagues=colleagues
     )

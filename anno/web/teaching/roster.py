@@ -11,7 +11,7 @@ from anno.rules.messages import Refusal
 from anno.services.access import pupil_of
 from anno.services.people import roster
 from anno.services.transactions import Unconfirmed
-from anno.web.shared.forms import Form, beside, number, numbers, text
+from anno.web.shared.forms import Form, beside, number, numbers, text, upload
 from anno.web.shared.guards import back, for_teachers
 from anno.web.shared.links import entrance
 
@@ -22,6 +22,7 @@ _NAMES_IN_A_QUESTION = 10
 
 class ListForm(Form):
     names = text()
+    file = upload()
 
 
 class PupilForm(Form):
@@ -72,10 +73,13 @@ def _delete_several(course: Course) -> Response:
 
 @bp.post("")
 def enrol(course: Course) -> Response:
-    pasted, file = ListForm.checked().names.data, request.files.get("file")
+    form = ListForm.checked()
+    pasted = form.names.data
+    file = form.file.data
     with beside("file" if file else "names"):
-        entries = read_roster(file.read(), file.filename or "") if file else []
-        entries += read_roster(pasted.encode()) if pasted.strip() or not file else []
+        entries = read_roster(file.read(), file.filename) if file else []
+        if pasted.strip() or not file:
+            entries += read_roster(pasted.encode())
         added = roster.enrol(course, entries)
     flash(
         ngettext(
