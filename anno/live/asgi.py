@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import IO, Any, TypedDict
 from wsgiref.types import WSGIEnvironment
 
-Header = tuple[bytes, bytes]
+_Header = tuple[bytes, bytes]
 Message = dict[str, Any]  # Its "type" says which other keys it has.
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
@@ -23,13 +23,13 @@ class Scope(TypedDict):
     root_path: str
     path: str  # With the root path before it.
     query_string: bytes
-    headers: list[Header]
+    headers: list[_Header]
     client: tuple[str, int] | None
     server: tuple[str, int] | None
     extensions: dict[str, dict[str, Any]]
 
 
-def reply_head(status: int, headers: list[Header]) -> Message:
+def reply_head(status: int, headers: list[_Header]) -> Message:
     return {"type": "http.response.start", "status": status, "headers": headers}
 
 

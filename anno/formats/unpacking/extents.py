@@ -6,7 +6,7 @@ Calamine holds the whole rectangle around a sheet's cells, so one stray cell in 
 import re
 import struct
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from xml.parsers import expat
 
 from anno.formats.limits import MAX_CELLS, MAX_UPLOAD, check_cells, check_rows
@@ -81,43 +81,59 @@ def _column_number(letters: str) -> int:
 
 
 def check_xlsx(archive: zipfile.ZipFile) -> None:
-    extent = _Extent()
-    shared: list[int] = []
-    row = column = 0
-    is_shared = False
+    scanner = _XlsxScanner()
+    for name in _xml_files(archive, "xl/sharedstrings"):
+        _scan(archive, name, scanner.start, scanner.shared_text)
+    for name in _xml_files(archive, "xl/worksheets/"):
+        _scan(archive, name, scanner.start, scanner.cell_text)
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, is_shared
+
+def _xml_files(archive: zipfile.ZipFile, beginning: str) -> Iterator[str]:
+    for name in archive.namelist():
+        path = name.lower().replace("\\", "/")
+        if path.startswith(beginning) and path.endswith(".xml"):
+            yield name
+
+
+class _XlsxScanner:
+    def __init__(self) -> None:
+        self.extent = _Extent()
+        self.shared_lengths: list[int] = []
+        self.row = 0
+        self.column = 0
+        self.is_shared = False  # This cell holds the number of a shared text.
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "c":
-            column = column + 1
-            is_shared = attributes.get("t") == "s"
-            if found := _REFERENCE.fullmatch(attributes.get("r", "")):
-                row = int(found[2])
-                column = _column_number(found[1])
+            self._next_cell(attributes)
         elif tag in ("v", "is"):
-            extent.fill(row, column)
+            self.extent.fill(self.row, self.column)
         elif tag == "row":
-            row = int(attributes.get("r", row + 1))
-            column = 0
+            self.row = int(attributes.get("r", self.row + 1))
+            self.column = 0
         elif tag == "sheetData":
-            row = 0
-            extent.new_sheet()
+            self.row = 0
+            self.extent.new_sheet()
         elif tag == "si":
-            shared.append(0)
-            check_cells(len(shared))
+            self.shared_lengths.append(0)
+            check_cells(len(self.shared_lengths))
 
-    def shared_text(text: str) -> None:
-        extent.add_text(len(text))
-        if shared:
-            shared[-1] += len(text)
+    def shared_text(self, text: str) -> None:
+        self.extent.add_text(len(text))
+        if self.shared_lengths:
+            self.shared_lengths[-1] += len(text)
 
-    def cell_text(text: str) -> None:
-        extent.add_text(shared[int(text)] if is_shared and text.isdigit() else len(text))
+    def cell_text(self, text: str) -> None:
+        length = self.shared_lengths[int(text)] if self.is_shared and text.isdigit() else len(text)
+        self.extent.add_text(length)
 
-    for folder, text in (("xl/sharedstrings", shared_text), ("xl/worksheets/", cell_text)):
-        for name in archive.namelist():
-            if name.lower().replace("\\", "/").startswith(folder) and name.lower().endswith(".xml"):
-                _scan(archive, name, start, text)
+    def _next_cell(self, attributes: dict[str, str]) -> None:
+        self.is_shared = attributes.get("t") == "s"
+        if found := _REFERENCE.fullmatch(attributes.get("r", "")):
+            self.row = int(found[2])
+            self.column = _column_number(found[1])
+        else:
+            self.column += 1
 
 
 def check_ods(archive: zipfile.ZipFile) -> None:

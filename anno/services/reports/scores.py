@@ -30,6 +30,15 @@ class LessonTable:
     together: dict[int, Earned]  # The class's own, by round.
     corrections: Sequence[Row[Result, Round, Lesson, Team]]
 
+    @property
+    def class_total(self) -> Earned:
+        rounds = self.together.values()
+        return Earned(
+            points=sum(one.points for one in rounds),
+            of_most=sum(one.of_most or 0 for one in rounds),
+            most=sum(one.most or 0 for one in rounds),
+        )
+
 
 def corrections(*where: ColumnElement[bool]) -> Sequence[Row[Result, Round, Lesson, Team]]:
     query = select(Result, Round, Lesson, Team).select_from(Result).join(Round).join(Lesson)

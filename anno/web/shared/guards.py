@@ -151,8 +151,8 @@ def _add_policies(response: Response) -> None:
 def _as_htmx_redirect(response: Response) -> Response:
     """Forms are sent by htmx, so that an error leaves what was typed. It would follow a redirect unseen."""
     address = urljoin(request.script_root + "/", response.headers.pop("Location"))
-    response = make_response(response, 200, redirect=address)
-    return response
+    for_htmx: Response = make_response(response, 200, redirect=address)
+    return for_htmx
 
 
 def _compress(response: Response) -> None:

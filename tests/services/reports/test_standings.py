@@ -12,7 +12,7 @@ from anno.services.content import library
 from anno.services.game import lessons, plans, results, simulation
 from anno.services.game.rounds import rounds_of
 from anno.services.people import register, roster, teams
-from anno.services.reports import insights, reviews, standings
+from anno.services.reports import insights, reviews, scores, standings
 from anno.services.reports.standings import Measure
 from anno.services.teaching import courses, demo, rematch
 from tests.support.lessons import lesson_with, press, put, reveal, seats_in
@@ -82,6 +82,7 @@ def test_percentages_leave_out_betting_and_the_class_scores_for_nobody(teacher, 
     simulation.play_out(lesson, lambda _seat, card: card.back.date.first, Random(1))
     assert (pupils(course)["Ana"][2], pupils(course, percent=True)["Ana"][2]) == (7 + 3, 58.3)
     assert standings.of(course).together == [(lesson, 4, 4)]
+    assert scores.lesson_table(lesson).class_total == (4, 4, 4)
 
 
 def test_practice_corrections_and_a_mended_register_change_the_standings(course):
