@@ -1,12 +1,13 @@
 import re
 
 import pytest
+from jinja2 import Environment
 
 from anno.services.content import library
 from anno.services.game import plans
 from anno.services.people import roster
 from anno.services.teaching import courses
-from anno.web.shared.languages import catalogue
+from anno.web.shared.languages import LANGUAGES, catalogue, speaking
 from tests.support import messages
 from tests.support.lessons import lesson_with, press, put, reveal, seats_in
 from tests.support.people import Visitor, words
@@ -67,3 +68,22 @@ def test_a_french_export_opens_in_french_excel(app, teacher):
     export = Visitor(app, language="fr").sign_in("Owner").get(f"/courses/{course.id}/standings.csv")
     assert export.data.decode("utf-8-sig").splitlines()[0].split(";")[1] == "Nom"
     assert "R%C3%A9volution" in export.headers["Content-Disposition"]
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize(
+    "call",
+    [
+        '_("Next page")',
+        '_("<b>100%%</b>")',
+        '_("Copy of %(title)s", title="<i> & 5%")',
+        'ngettext("%(num)s pupil", "%(num)s pupils", 0)',
+        'ngettext("%(count)s card", "%(count)s cards", 2, count="<2>")',
+    ],
+)
+def test_the_quick_gettext_says_what_jinjas_own_would(app, code, call):
+    plain = Environment(autoescape=True, extensions=["jinja2.ext.i18n"])
+    plain.install_gettext_translations(catalogue(code), newstyle=True)
+    source = f"{{{{ {call} }}}}"
+    with speaking(code):
+        assert app.jinja_env.from_string(source).render() == plain.from_string(source).render()
