@@ -80,13 +80,14 @@ def test_a_claimed_name_takes_the_personal_code_or_the_teachers_tap(app, owner, 
     ada = Visitor(app).join(lesson, "Ada")
     other = Visitor(app).join(lesson, "ada", None)
     owner.do(f"/lessons/{lesson.id}/move", kind="next", revision=0)
-    assert other.answer(ada.draft(), row=[0, 1, 2]).status_code == 422
+    place = ada.draft()  # The tap takes the seat from this phone.
+    assert other.answer(place, row=[0, 1, 2]).status_code == 422
     assert other.post(f"{other.page}/code", code="WRONG").status_code == 422
     if proof == "code":
         other.do(f"{other.page}/code", code=pupil_in(lesson).code.lower())
     else:
         owner.do(f"/lessons/{lesson.id}/phones/{db.session.scalar(select(Phone.id).where(Phone.waiting))}", on="y")
-    assert other.answer(ada.draft(), row=[0, 1, 2]).status_code == 200
+    assert other.answer(place, row=[0, 1, 2]).status_code == 200
 
 
 def test_a_free_name_gives_a_seat_but_neither_past_results_nor_homework(app, teacher, lesson):
