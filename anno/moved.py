@@ -116,6 +116,15 @@ MODULES = {
 # Names that have left their module, or have been renamed: by the module's released name.
 NAMES = {
     "anno.rules.date_words": {"ROMAN": "anno.rules.languages:ROMAN"},
+    "anno.rules.modes.doubt": {
+        "HANDS": "anno.rules.modes.doubt:DECK.hands",
+        "MOST_TEAMS": "anno.rules.modes.doubt:DECK.most_teams",
+        "SPARE_CARDS": "anno.rules.modes.doubt:DECK.spare_cards",
+        "cards_needed": "anno.rules.modes.doubt:DECK.cards_needed",
+        "check_deck": "anno.rules.modes.doubt:DECK.check",
+        "largest_hand": "anno.rules.modes.doubt:DECK.largest_hand",
+    },
+    "anno.services.decks": {"HANDS": "anno.rules.modes.doubt:DECK.hands"},
     "anno.services.play": {"Unconfirmed": "anno.services.transactions:Unconfirmed"},
     "anno.services.tickets": {"digest": "anno.services.names:digest"},
     "anno.web.languages": {

@@ -1,4 +1,4 @@
-"""The shape of a round in which all answer at once, and then the cards turn one by one."""
+"""The shape of a round in which all answer at once, and then the cards turn, perhaps for one part after another."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -8,17 +8,19 @@ from typing import Self
 
 from anno.rules.answers import Answer, Question, tally
 from anno.rules.game import CLASS, OVER, Game, Move, Room
-from anno.rules.marks import Mark
+from anno.rules.marks import Mark, total
 from anno.rules.messages import Message, Refusal
 from anno.rules.table import Seen, Table
 from anno.rules.views import Offer, Sheet, View
 
-ANSWER, DISCUSS, REVEAL = "answer", "discuss", "reveal"
+ANSWER = "answer"
+DISCUSS = "discuss"
+REVEAL = "reveal"
 
 
 @dataclass(frozen=True)
 class Split:
-    """How the votes for one card fall: the range of its years, or how many agree on its place."""
+    """How the votes for one card fall: the range of its years, or how many agree on its place or choose it."""
 
     card: Seen
     votes: int
@@ -27,26 +29,43 @@ class Split:
 
 
 @dataclass(frozen=True)
+class _Closed:
+    """What was said to an earlier part."""
+
+    answers: dict[int, Answer | None]
+    votes: dict[int, Answer]
+
+
+@dataclass(frozen=True)
 class Answering(Game):
-    answers: dict[int, Answer | None] = field(default_factory=dict)  # Filled in when answers close.
+    answers: dict[int, Answer | None] = field(default_factory=dict)  # To this part. Filled in when answers close.
     votes: dict[int, Answer] = field(default_factory=dict)  # Together: the votes before the discussion.
     # By keyword, so that a mode's own fields follow the ones above.
-    at_once: bool = field(default=False, kw_only=True)  # Whether several cards were turned by the last move.
+    at_once: bool = field(default=False, kw_only=True)  # Whether all the cards that were left were turned together.
     unseen: int = field(default=0, kw_only=True)  # Scored ahead: how many of the turned cards are still to be shown.
+    unvoted: bool = field(default=False, kw_only=True)  # Together with no phones: each part begins with its discussion.
+    part: int = field(default=0, kw_only=True)
+    earlier: dict[int, _Closed] = field(default_factory=dict, kw_only=True)  # By part.
 
     cooperative = True
 
     @classmethod
     def start(cls, table: Table, room: Room) -> Self:
         if table.options.together:
-            return cls(table, ANSWER if room.phones else DISCUSS)
+            return cls(table) if room.phones else cls(table, DISCUSS, unvoted=True)
         if not room.playing:
             raise Refusal("No team is here yet. Let pupils join, or add teams with no phones.")
         return cls(table)
 
     @cached_property
+    def parts(self) -> tuple[tuple[int, ...], ...]:
+        """The cards of each part. When a card is void, the parts keep their places, and an empty one is passed over."""
+        return (self.table.in_play,)
+
+    @cached_property
     @abstractmethod
-    def asked(self) -> Question: ...
+    def asked(self) -> Question:
+        """About the cards of this part. Each part needs a slot of its own."""
 
     @abstractmethod
     def reveal(self, seat: int | None) -> View:
@@ -57,7 +76,8 @@ class Answering(Game):
         return self.asked.slot if self.phase in (ANSWER, DISCUSS) else None
 
     def question(self, seat: int) -> Question | None:
-        return self.asked if self.phase == DISCUSS or (self.phase == ANSWER and seat != CLASS) else None
+        is_asked = self.phase == DISCUSS or (self.phase == ANSWER and seat != CLASS)
+        return self.asked if is_asked else None
 
     @cached_property
     def shown(self) -> tuple[int, ...]:
@@ -65,8 +85,13 @@ class Answering(Game):
 
     @cached_property
     def unturned(self) -> tuple[int, ...]:
-        """In the order that they turn, unless the class chooses."""
-        return tuple(card for card in self.table.in_play if card not in self.turned)
+        """Of this part, in the order that they turn, unless the class chooses."""
+        return tuple(card for card in self.parts[self.part] if card not in self.turned)
+
+    @property
+    def turns_next(self) -> tuple[int, ...]:
+        """The cards that one press turns."""
+        return self.unturned[:1]
 
     @property
     def focus(self) -> Seen | None:
@@ -76,6 +101,12 @@ class Answering(Game):
         answer = self.answers.get(seat)
         return self.table.without_void(answer.row) if answer else None
 
+    def answers_to(self, part: int) -> Mapping[int, Answer | None]:
+        """By seat. There are none until they have closed."""
+        if part in self.earlier:
+            return self.earlier[part].answers
+        return self.answers if part == self.part else {}
+
     def steps(self) -> tuple[Offer, ...]:
         if self.phase == ANSWER and self.table.options.together:
             return (Offer("next", Message("Show the votes")),)
@@ -83,6 +114,8 @@ class Answering(Game):
             return (Offer("next", Message("Reveal")),)
         if self.over:
             return ()
+        if not self.unturned:
+            return (Offer("next", Message("Next question")),)
         return Offer("next", Message("Turn the next card")), Offer("all", Message("Turn them all"))
 
     def after(self, move: Move, room: Room) -> Self:
@@ -90,24 +123,47 @@ class Answering(Game):
             return replace(self, phase=DISCUSS, votes=self.cast(room))
         if self.phase in (ANSWER, DISCUSS):
             return self.close(room)
-        cards = self.unturned if move.kind == "all" else self.unturned[:1]
-        return replace(self.turn_over(cards), at_once=len(cards) > 1)
+        if not self.unturned:
+            return self._on_to_next_part()
+        if move.kind == "all":
+            return replace(self.turn_over(self.unturned), at_once=len(self.unturned) > 1)
+        return replace(self.turn_over(self.turns_next), at_once=False)
 
     def close(self, room: Room) -> Self:
         if self.table.options.together:
             closed = replace(self, phase=REVEAL, answers={CLASS: self.class_answer(room)})
         else:
             closed = replace(self, phase=REVEAL, answers={seat: room.drafts.get(seat) for seat in room.playing})
-        return closed.turn_over(closed.unturned[:1])
+        return closed.turn_over(closed.turns_next)
 
     def turn_over(self, cards: tuple[int, ...]) -> Self:
         return replace(self, turned=self.turned + cards)
 
     def settle(self, room: Room) -> Self:
-        return replace(self, phase=OVER) if self.phase == REVEAL and not self.unturned else self
+        if not self.over and not self.parts[self.part]:
+            return self._on_to_next_part()
+        is_finished = self.phase == REVEAL and not self.unturned and self._next_part is None
+        return replace(self, phase=OVER) if is_finished else self
+
+    @property
+    def _next_part(self) -> int | None:
+        return next((part for part in range(self.part + 1, len(self.parts)) if self.parts[part]), None)
+
+    def _on_to_next_part(self) -> Self:
+        if self._next_part is None:
+            return replace(self, phase=OVER)
+        return replace(
+            self,
+            phase=DISCUSS if self.unvoted else ANSWER,
+            part=self._next_part,
+            earlier=self.earlier | {self.part: _Closed(self.answers, self.votes)},
+            answers={},
+            votes={},
+            at_once=False,
+        )
 
     def scored_ahead(self, room: Room) -> Self:
-        if self.phase != REVEAL:
+        if self.phase != REVEAL or self._next_part is not None:
             return self
         return replace(self.turn_over(self.unturned), unseen=len(self.unturned)).settle(room)
 
@@ -125,23 +181,41 @@ class Answering(Game):
         return {seat: room.drafts[seat] for seat in room.playing if seat in room.drafts}
 
     def class_answer(self, room: Room) -> Answer:
-        """The votes, except where the game master has overruled them: the whole row, or year by year."""
+        """The votes, except where the game master has overruled them: the whole row, or one year or choice."""
         voted = tally(self.asked, self.cast(room).values())
         overruled = room.drafts.get(CLASS, Answer())
-        return Answer(overruled.row or voted.row, voted.years | overruled.years)
+        years = voted.years | overruled.years
+        return Answer(overruled.row or voted.row, years, choices=voted.choices | overruled.choices)
 
     def given(self) -> Mapping[int, Answer | None]:
-        return self.answers
+        """With the years and choices of all its parts in one answer."""
+        given = dict(self.answers)
+        for closed in self.earlier.values():
+            for seat, earlier in closed.answers.items():
+                later = given.get(seat)
+                if earlier and later:
+                    given[seat] = replace(
+                        later, years=earlier.years | later.years, choices=earlier.choices | later.choices
+                    )
+                else:
+                    given[seat] = earlier or later
+        return given
 
     def first_votes(self) -> Self | None:
-        return replace(self, answers={CLASS: tally(self.asked, self.votes.values())}) if self.votes else None
+        if not self.votes and not any(closed.votes for closed in self.earlier.values()):
+            return None
+        earlier = {part: self._as_voted(part, closed) for part, closed in self.earlier.items()}
+        answers = self._as_voted(self.part, _Closed(self.answers, self.votes)).answers
+        return replace(self, answers=answers, earlier=earlier)
+
+    def _as_voted(self, part: int, closed: _Closed) -> _Closed:
+        if not closed.votes or not self.parts[part]:
+            return closed
+        return replace(closed, answers={CLASS: tally(replace(self, part=part).asked, closed.votes.values())})
 
     def view(self, seat: int | None, room: Room) -> View:
         if self.phase in (REVEAL, OVER):
-            view = self.reveal(CLASS if self.table.options.together else seat)
-            if self.at_once:
-                view = replace(view, at_once=True, summary=self._best_first() if seat is None else ())
-            return replace(view, marks=self.marks_for(view.focus.index)) if seat is None and view.focus else view
+            return self._revealed(seat)
         if seat is None and self.phase == DISCUSS:
             answer = self.class_answer(room)
             return View(self.phase, sheet=Sheet.of(self.table, self.asked, answer), detail=self.splits(answer, room))
@@ -149,12 +223,19 @@ class Answering(Game):
             return self.watching
         return replace(self.watching, sheet=self.sheet(seat, room)) if seat in room.drafts else self.untouched
 
+    def _revealed(self, seat: int | None) -> View:
+        view = self.reveal(CLASS if self.table.options.together else seat)
+        is_wall = seat is None
+        if self.at_once:
+            view = replace(view, at_once=True, summary=self._best_first() if is_wall else ())
+        return replace(view, marks=self.marks_for(view.focus.index)) if is_wall and view.focus else view
+
     def _best_first(self) -> tuple[tuple[int, tuple[Mark, ...]], ...]:
-        return tuple(sorted(self.marks.items(), key=lambda pair: -sum(mark.points for mark in pair[1])))
+        return tuple(sorted(self.marks.items(), key=lambda pair: -total(pair[1])))
 
     @cached_property
     def watching(self) -> View:
-        return View(self.phase, row=self.table.show(self.asked.row or self.asked.years))
+        return View(self.phase, row=self.table.show(self.asked.cards))
 
     @cached_property
     def untouched(self) -> View:
@@ -162,14 +243,19 @@ class Answering(Game):
         return replace(self.watching, sheet=Sheet.of(self.table, self.asked, None))
 
     def splits(self, answer: Answer, room: Room) -> tuple[Split, ...]:
-        votes, splits = self.cast(room).values(), []
-        agreed, rows = self.table.without_void(answer.row), [self.table.without_void(vote.row) for vote in votes]
-        for seen in self.table.show(self.table.in_play if votes else ()):
+        votes = self.cast(room).values()
+        agreed = self.table.without_void(answer.row)
+        rows = [self.table.without_void(vote.row) for vote in votes]
+        splits = []
+        for seen in self.table.show(self.parts[self.part] if votes else ()):
             card = seen.index
             if years := sorted(vote.years[card] for vote in votes if card in vote.years):
                 agreeing = years.count(answer.years.get(card, 0))
                 splits.append(Split(seen, len(years), agreeing, (years[0], years[-1])))
             elif card in answer.row:
                 agreeing = sum(row.index(card) == agreed.index(card) for row in rows)
+                splits.append(Split(seen, len(votes), agreeing))
+            elif card in answer.choices.values():
+                agreeing = sum(card in vote.choices.values() for vote in votes)
                 splits.append(Split(seen, len(votes), agreeing))
         return tuple(splits)

@@ -1,5 +1,6 @@
 """What a team is asked, and what it may answer."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from statistics import median_low
@@ -13,6 +14,7 @@ class Answer:
     row: tuple[int, ...] = ()
     years: dict[int, int] = field(default_factory=dict)  # By card.
     bid: int | None = None
+    choices: dict[int, int] = field(default_factory=dict)  # The card that is chosen, by the first card of its choice.
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Question:
     bids: tuple[int, ...] = ()
     move: str = ""  # The move that plays the answer. Without one, the draft counts when answers close.
     watched: bool = False  # Whether everyone sees the draft.
+    choices: tuple[tuple[int, ...], ...] = ()  # Groups of cards, of each of which one is to be chosen.
+
+    @property
+    def cards(self) -> tuple[int, ...]:
+        """Those that lie on the table for it."""
+        return self.row or self.years or tuple(card for cards in self.choices for card in cards)
 
     def check(self, answer: Answer, void: Collection[int] = ()) -> Answer:
         """The answer as it counts. A card that was skipped meanwhile drops out and spoils nothing."""
@@ -41,7 +49,10 @@ class Question:
             raise Refusal("Give a year up to 2200. There is no year 0.")
         if answer.bid is not None and answer.bid not in self.bids:
             raise Refusal("A bid is from 2 to the number of cards.")
-        return Answer(row, years, answer.bid)
+        choices = {first: card for first, card in answer.choices.items() if first not in void and card not in void}
+        if not set(choices.items()) <= {(cards[0], card) for cards in self.choices for card in cards}:
+            raise Refusal("That card is not one of the choices.")
+        return Answer(row, years, answer.bid, choices)
 
     def lacks_bid(self, answer: Answer) -> bool:
         """Such an answer would score nothing, however good its row."""
@@ -49,13 +60,19 @@ class Question:
 
 
 def tally(question: Question, votes: Collection[Answer]) -> Answer:
-    """The class's answer: cards by mean position with ties in dealt order, years by the median, the earlier of two."""
+    """The class's answer: cards by mean position with ties in dealt order, years by the median, the earlier of two.
+
+    A choice goes to the card with the most votes, the first among equals.
+    """
     positions = dict.fromkeys(question.row, 0)
     for vote in votes:
         for position, card in enumerate(card for card in vote.row if card in positions):
             positions[card] += position
     guesses = {card: [vote.years[card] for vote in votes if card in vote.years] for card in question.years}
+    chosen = Counter(card for vote in votes for card in vote.choices.values())
+    voted_on = [cards for cards in question.choices if any(chosen[card] for card in cards)]
     return Answer(
         row=tuple(sorted(question.row, key=positions.__getitem__)),
         years={card: median_low(years) for card, years in guesses.items() if years},
+        choices={cards[0]: max(cards, key=chosen.__getitem__) for cards in voted_on},
     )

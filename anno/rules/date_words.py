@@ -24,7 +24,7 @@ def fold(text: str) -> str:
 
 def _months() -> dict[str, int]:
     """Each name, and each beginning that can mean only one month: "jui" could be juin or juillet."""
-    names = {}
+    names: dict[str, int] = {}
     meanings = defaultdict(set)
     for language in LANGUAGES.values():
         names |= language.reading.other_months

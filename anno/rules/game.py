@@ -8,13 +8,15 @@ from random import Random
 from typing import ClassVar, Self
 
 from anno.rules.answers import Answer, Question
-from anno.rules.marks import Mark
+from anno.rules.decks import DeckRules
+from anno.rules.marks import Mark, total
 from anno.rules.messages import Message, Refusal
 from anno.rules.table import Card, Options, Table, shuffle
 from anno.rules.views import Offer, Sheet, View
 
 CLASS = 0  # The seat of the whole class, when it plays together.
-FEWEST_CARDS, MOST_CARDS = 3, 20
+FEWEST_CARDS = 3
+MOST_CARDS = 20
 OVER = "over"
 STALLED = "stalled"  # A game played in turns waits while all its teams but one are idle, since they may come back.
 END_ROUND = Offer("end", Message("End the round"))  # Its only step meanwhile.
@@ -61,7 +63,11 @@ class Game(ABC):
     cooperative: ClassVar[bool] = False  # Can be played together, and alone.
     guesses_years: ClassVar[bool] = False
     keeps_timeline: ClassVar[bool] = False
-    takes_deck: ClassVar[bool] = False  # Is played with any set of cards, not a series. Cannot be rescored.
+    deck: ClassVar[DeckRules | None] = None  # Without one, it is dealt from a series.
+    takes_deck: ClassVar[bool] = False  # For programs that were written against release 1.0.
+
+    def __init_subclass__(cls) -> None:
+        cls.takes_deck = cls.deck is not None
 
     @classmethod
     def title_under(cls, options: Options) -> Message:
@@ -105,6 +111,25 @@ class Game(ABC):
     @property
     def stalled(self) -> bool:
         return self.phase == STALLED
+
+    @property
+    def mendable(self) -> tuple[int, ...]:
+        """The cards that can be taken out or given another date, after which the round is scored again."""
+        return self.table.in_play
+
+    @property
+    def in_view(self) -> tuple[int, ...]:
+        """The cards that teams are thinking about, and that a hint may be about."""
+        return self.table.in_play
+
+    @property
+    def met(self) -> tuple[int, ...]:
+        """The cards whose fronts the class has seen."""
+        return tuple(range(len(self.table.dealt)))
+
+    def letter(self, card: int) -> str:
+        """What the class calls a card, if anything."""
+        return self.table.fronts[card].letter
 
     def includes(self, seat: int) -> bool:
         """Whether this seat has a part in the round. One that came too late watches."""
@@ -191,6 +216,9 @@ class Game(ABC):
     def sheet(self, seat: int, room: Room) -> Sheet | None:
         question = None if seat in room.idle else self.question(seat)
         return Sheet.of(self.table, question, room.drafts.get(seat)) if question else None
+
+    def total(self, seat: int) -> int:
+        return total(self.marks[seat])
 
     def marks_for(self, card: int | None) -> tuple[tuple[int, Mark], ...]:
         found = [(seat, mark) for seat, marks in self.marks.items() for mark in marks if mark.card == card]

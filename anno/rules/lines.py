@@ -34,6 +34,19 @@ def read_row(question: Question, line: str) -> tuple[int, ...]:
     return tuple(card for *_, card in sorted(placed, key=lambda place: place[:2]))
 
 
+def _read_choices(question: Question, line: str) -> dict[int, int]:
+    """
+    >>> _read_choices(Question("", choices=((0, 1), (2, 3))), "b c")
+    {0: 1, 2: 2}
+    """
+    typed = [ascii_uppercase.find(letter) for letter in "".join(line.upper().split())]
+    fitting = [card for card, cards in zip(typed, question.choices, strict=False) if card in cards]
+    if not len(typed) == len(fitting) == len(question.choices):
+        wanted = " ".join("/".join(ascii_uppercase[card] for card in cards) for cards in question.choices)
+        raise Refusal("Type one letter for each choice: %(letters)s.", letters=wanted)
+    return {cards[0]: card for cards, card in zip(question.choices, typed, strict=True)}
+
+
 def read_years(cells: Mapping[int, str]) -> dict[int, int]:
     """
     >>> read_years({0: "1789", 1: " ", 2: "44 BC"})
@@ -75,6 +88,8 @@ class Typed:
         cells: list[Callable[[Answer], Answer]] = []
         if question.row and (self.line.strip() or not answer.row):
             cells.append(partial(self._with_row, question))
+        if question.choices and self.line.strip():
+            cells.append(partial(self._with_choices, question))
         cells += [partial(self._with_year, card) for card in question.years if self.years.get(card, "").strip()]
         if self.bid.strip():
             cells.append(self._with_bid)
@@ -92,6 +107,9 @@ class Typed:
 
     def _with_row(self, question: Question, answer: Answer) -> Answer:
         return replace(answer, row=read_row(question, self.line))
+
+    def _with_choices(self, question: Question, answer: Answer) -> Answer:
+        return replace(answer, choices=_read_choices(question, self.line))
 
     def _with_year(self, card: int, answer: Answer) -> Answer:
         return replace(answer, years=answer.years | read_years({card: self.years[card]}))

@@ -1,6 +1,6 @@
 """What an answer earned, and why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -21,11 +21,21 @@ class Mark:
     off: int = 0  # In years or steps, as the verdict says. Negative for a guess that is too early.
     guess: int | None = None
     missed: bool | None = None  # Whether the card is worth playing again. None if the answer does not tell.
+    choice: int | None = None  # The card that was chosen, if the question was a choice.
+
+
+def total(marks: Iterable[Mark]) -> int:
+    return sum(mark.points for mark in marks)
+
+
+def cards_judged(marks: Iterable[Mark], verdict: Verdict) -> list[int]:
+    return [mark.card for mark in marks if mark.verdict == verdict and mark.card is not None]
 
 
 def misplaced(table: Table, row: Sequence[int]) -> set[int]:
     """The dealt cards that are part of a wrongly ordered pair."""
-    dates, dealt = table.dates(row), len(table.dealt)
+    dates = table.dates(row)
+    dealt = len(table.dealt)
     return {
         card
         for place, card in enumerate(row)

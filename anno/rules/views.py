@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from anno.rules.answers import Answer, Question
-from anno.rules.marks import Mark
+from anno.rules.marks import Mark, cards_judged, total
 from anno.rules.messages import Message
 from anno.rules.table import Seen, Table
 
@@ -27,6 +27,7 @@ class Sheet:
     hand: tuple[Seen, ...]
     years: tuple[tuple[Seen, int | None], ...]
     bid: int | None
+    choices: tuple[tuple[tuple[Seen, ...], int | None], ...] = ()  # Each one's cards, and the one that is chosen.
 
     @classmethod
     def of(cls, table: Table, question: Question, draft: Answer | None) -> "Sheet":
@@ -37,6 +38,7 @@ class Sheet:
             hand=table.show(card for card in question.hand if card not in draft.row),
             years=tuple((seen, draft.years.get(seen.index)) for seen in table.show(question.years)),
             bid=draft.bid,
+            choices=tuple((table.show(cards), draft.choices.get(cards[0])) for cards in question.choices),
         )
 
 
@@ -60,6 +62,18 @@ class View:
         return next((mark for mark in self.mine if self.focus and mark.card == self.focus.index), None)
 
     @property
+    def my_total(self) -> int:
+        return total(self.mine)
+
+    @property
+    def my_right(self) -> list[int]:
+        return cards_judged(self.mine, "right")
+
+    @property
+    def my_wrong(self) -> list[int]:
+        return cards_judged(self.mine, "wrong")
+
+    @property
     def my_cards(self) -> list[tuple[Seen, Mark]]:
         return list(zip(self._cards_of(self.mine), self.mine, strict=True))
 
@@ -69,7 +83,7 @@ class View:
 
     @property
     def totals(self) -> list[int]:
-        return [sum(mark.points for mark in marks) for _seat, marks in self.summary]
+        return [total(marks) for _seat, marks in self.summary]
 
     def _cards_of(self, marks: tuple[Mark, ...]) -> list[Seen]:
         return [seen for mark in marks for seen in self.row if seen.index == mark.card]

@@ -55,7 +55,7 @@ def test_every_released_route_and_flag_is_there(app):
 def test_an_old_name_is_the_very_thing_that_it_became():
     assert [old for old, new in moved.MODULES.items() if import_module(old) is not import_module(new)] == []
     for module, names in moved.NAMES.items():
-        assert [old for old, new in names.items() if getattr(import_module(module), old) is not resolve_name(new)] == []
+        assert [old for old, new in names.items() if getattr(import_module(module), old) != resolve_name(new)] == []
 
 
 def test_an_old_import_works_as_a_programs_first_line():

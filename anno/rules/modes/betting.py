@@ -130,7 +130,8 @@ class Betting(Answering):
             row = room.drafts.get(self.leader, Answer(self.table.in_play)).row
             answers[self.leader] = Answer(row, bid=self.bids[self.leader])
         closed = replace(self, phase=REVEAL, answers=answers)
-        return closed.turn_over(closed.unturned[: 1 if self.everyone or self.leader in room.playing else None])
+        has_a_row = self.everyone or self.leader in room.playing
+        return closed.turn_over(closed.turns_next if has_a_row else closed.unturned)
 
     @cached_property
     def unturned(self) -> tuple[int, ...]:
@@ -163,18 +164,19 @@ class Betting(Answering):
         if answer is None or answer.bid is None:
             return Bet(seat, self.bids.get(seat), seat in self.passed)
         if not self.over:
-            return Bet(
-                seat, answer.bid, right=None if "exact" in self.table.options.switches else len(self.right(seat))
-            )
+            is_exact = "exact" in self.table.options.switches
+            return Bet(seat, answer.bid, right=None if is_exact else len(self.right(seat)))
         # A void card must not make a bid impossible.
-        right, bid = len(self.right(seat)), min(answer.bid, len(self.table.in_play))
+        bid = min(answer.bid, len(self.table.in_play))
+        right = len(self.right(seat))
         return Bet(seat, bid, right=right, points=bet_score(bid, right))
 
     @cached_property
     def marks(self) -> dict[int, tuple[Mark, ...]]:
         marks = {}
         for seat in self.answers if self.over else ():
-            row, right = self.row_of(seat) or (), self.right(seat)
+            row = self.row_of(seat) or ()
+            right = self.right(seat)
             missed = misplaced(self.table, row)
             cards = (Mark(card, 0, None, "right" if card in right else "wrong", missed=card in missed) for card in row)
             marks[seat] = (*cards, Mark(None, self.bet(seat).points or 0, None))

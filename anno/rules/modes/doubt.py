@@ -7,6 +7,7 @@ from random import Random
 from typing import Self
 
 from anno.rules.answers import Answer, Question
+from anno.rules.decks import DeckRules
 from anno.rules.game import END_ROUND, OVER, STALLED, Game, Move, Room, rivals, round_from
 from anno.rules.marks import Mark
 from anno.rules.messages import Message, Refusal
@@ -14,33 +15,17 @@ from anno.rules.rows import in_order, keep
 from anno.rules.table import Card, Options, Seen, Table
 from anno.rules.views import Offer, Sheet, View
 
-TURN, VERDICT = "turn", "verdict"
-MOST_TEAMS, SPARE_CARDS, LARGEST_DECK = 10, 10, 400
-HANDS = range(3, 10)
+TURN = "turn"
+VERDICT = "verdict"
+LARGEST_DECK = 400
 WINNERS_BONUS = 5
-
-
-def cards_needed(teams: int, hand: int) -> int:
-    return teams * hand + SPARE_CARDS
-
-
-def largest_hand(cards: int, teams: int) -> int | None:
-    return max((hand for hand in HANDS if cards_needed(teams, hand) <= cards), default=None)
-
-
-def check_deck(cards: int, teams: int, hand: int) -> None:
-    if cards >= (needed := cards_needed(teams, hand)):
-        return
-    if fits := largest_hand(cards, teams):
-        advice = Message("Hands of %(hand)s would fit.", hand=fits)
-    else:
-        advice = Message("Add packs, categories or levels.")
-    raise Refusal(
-        "Too few cards: the deck has %(cards)s and needs %(needed)s. %(advice)s",
-        cards=cards,
-        needed=needed,
-        advice=advice,
-    )
+DECK = DeckRules(
+    hands=range(3, 10),
+    spare_cards=10,
+    most_teams=10,
+    too_many_teams=Message("Doubt is for 2 to 10 teams. Assign the round to some of them, or make fewer teams."),
+    invitation=Message("Add a game of Doubt"),
+)
 
 
 @dataclass(frozen=True)
@@ -88,25 +73,42 @@ class Doubt(Game):
     name = "doubt"
     title = Message("Doubt: bluff your way along the chain")
     rule = Message("Add a card to the chain, or doubt that it is in order. The first team with no cards wins.")
-    takes_deck = True
+    deck = DECK
 
     @classmethod
     def deal(cls, cards: Sequence[Card], options: Options, room: Room, random: Random) -> tuple[Card, ...]:
         teams = len(rivals(room))
-        if teams > MOST_TEAMS:
-            raise Refusal("Doubt is for 2 to 10 teams. Assign the round to some of them, or make fewer teams.")
-        check_deck(len(cards), teams, options.hand)
+        if teams > DECK.most_teams:
+            raise Refusal(DECK.too_many_teams.template)
+        DECK.check(len(cards), teams, options.hand)
         return tuple(random.sample(cards, min(len(cards), LARGEST_DECK)))
 
     @classmethod
     def start(cls, table: Table, room: Room) -> Self:
-        size, seats, cards = table.options.hand, rivals(room), table.in_play
+        size = table.options.hand
+        seats = rivals(room)
+        cards = table.in_play
         hands = {seat: cards[place * size : (place + 1) * size] for place, seat in enumerate(seats)}
         first = round_from(seats, table.last_opener)[0]
         return cls(table, hands=hands, pile=cards[len(seats) * size :], active=first, first=first).new_chain(room)
 
     def held(self, seat: int) -> int:
         return len(self.hands[seat]) + self.owed.get(seat, 0)
+
+    @property
+    def mendable(self) -> tuple[int, ...]:
+        return ()  # Every later move would have gone another way.
+
+    @property
+    def in_view(self) -> tuple[int, ...]:
+        return (*self.chain, *self.hands[self.active]) if self.slot else ()
+
+    @property
+    def met(self) -> tuple[int, ...]:
+        return tuple(sorted(set(self.table.in_play) - set(self.pile)))
+
+    def letter(self, card: int) -> str:
+        return ""
 
     def includes(self, seat: int) -> bool:
         return seat in self.hands
@@ -155,7 +157,8 @@ class Doubt(Game):
         if len(row) == len(self.chain):
             raise Refusal("Add one of your cards to the chain.")
         hand = tuple(card for card in self.hands[self.active] if card not in row)
-        hands, reverse = {**self.hands, self.active: hand}, self.reversed or len(hand) == 2
+        hands = {**self.hands, self.active: hand}
+        reverse = self.reversed or len(hand) == 2
         game = replace(self, hands=hands, chain=row, adder=self.active, reversed=reverse).pass_on(room)
         return game if hand else game.doubt(room, automatic=True)
 
@@ -181,7 +184,8 @@ class Doubt(Game):
         if seat not in self.hands:
             return self
         drawn = self.pile[:count]
-        hands, owed = {**self.hands, seat: self.hands[seat] + drawn}, {**self.owed, seat: count - len(drawn)}
+        hands = {**self.hands, seat: self.hands[seat] + drawn}
+        owed = {**self.owed, seat: count - len(drawn)}
         return replace(self, hands=hands, owed=owed, pile=self.pile[count:])
 
     def new_chain(self, room: Room) -> Self:
@@ -241,7 +245,9 @@ class Doubt(Game):
         return Message("The game was stopped, so the fewest cards win.")
 
     def view(self, seat: int | None, room: Room) -> View:
-        acts, row, sheet = seat in (None, self.active), self.table.show(self.chain, self.turned), None
+        acts = seat in (None, self.active)
+        row = self.table.show(self.chain, self.turned)
+        sheet = None
         if question := self.question(self.active):
             try:
                 draft = question.check(room.drafts.get(self.active, Answer(self.chain)))

@@ -9,7 +9,6 @@ from anno.models import Hint, Lesson, Round, Seat, db
 from anno.models.rounds import DONE, PLAYING
 from anno.rules import parse_date
 from anno.rules.messages import Refusal
-from anno.rules.modes import MODES
 from anno.rules.table import Table
 from anno.services.access import lock
 from anno.services.content import errata
@@ -98,12 +97,12 @@ def _mendable(lesson: Lesson, round: Round, card: int) -> Table:
     lock(lesson)
     if round.status not in (PLAYING, DONE):
         raise Missing
-    if MODES[round.mode].takes_deck:
+    game = game_of(round)
+    if not game.mendable:
         raise Refusal("In this game a card cannot be changed once it is dealt. Correct the score instead.")
-    table = game_of(round).table
-    if card not in table.in_play:
+    if card not in game.mendable:
         raise Missing
-    return table
+    return game.table
 
 
 def _rescore(lesson: Lesson, round: Round, table: Table, **more_to_undo: object) -> None:

@@ -138,7 +138,7 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     options = {name: value for name, value in last.options.items() if name in ("switches", "hand")} if last else {}
     round = Round(lesson_id=lesson.id, position=last.position + 1 if last else 1, mode=mode.name, options=options)
     round.assigned, round.status = [], PLANNED
-    if last and mode.takes_deck:
+    if last and mode.deck:
         round.title, round.source = last.title, last.source
         return round
     # The course's earlier lessons count too, so that week two goes on where week one stopped.
@@ -166,9 +166,9 @@ def _planned(lesson: Lesson, round: Round) -> None:
 
 
 def _set_mode(lesson: Lesson, round: Round, mode: str, options: dict[str, Any]) -> None:
-    if mode not in MODES or MODES[mode].takes_deck != ("packs" in round.source):
+    if mode not in MODES or bool(MODES[mode].deck) != ("packs" in round.source):
         raise Refusal("That mode cannot be played with these cards.")
-    if not MODES[mode].takes_deck:
+    if not MODES[mode].deck:
         MODES[mode].check_size(MODES[mode].playable(cards_of(lesson, round.source)))
     switches = [switch for switch in options.get("switches", []) if switch in MODES[mode].switches]
     round.mode, round.options = mode, options | {"switches": switches}

@@ -51,12 +51,11 @@ def seen_titles(course_id: int) -> set[str]:
     rounds = select(Round, Lesson).join(Lesson, Lesson.id == Round.lesson_id).filter_by(course_id=course_id)
     for round, lesson in db.session.execute(rounds).all():
         if round.status == PLANNED:
-            planned = [] if MODES[round.mode].takes_deck else plans.cards_of(lesson, round.source)
+            planned = [] if MODES[round.mode].deck else plans.cards_of(lesson, round.source)
             titles |= {card.front.title for card in planned}
         elif round.dealt and round.state:
             game = game_of(round)
-            undrawn = set(getattr(game, "pile", ()))  # Most of a deck is never seen.
-            titles |= {card.front.title for index, card in enumerate(game.table.dealt) if index not in undrawn}
+            titles |= {game.table.dealt[card].front.title for card in game.met}
     return set(map(name_key, titles))
 
 

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from anno.models import Lesson, Round
-from anno.rules.modes import MODES
-from anno.rules.modes.doubt import HANDS, MOST_TEAMS, cards_needed, check_deck, largest_hand
+from anno.rules.modes import DECKS
 from anno.services.content.library import ShelvedPack
 from anno.services.game import plans
 from anno.services.game.rounds import DEFAULTS
 from anno.services.people import teams
 from anno.services.transactions import transaction
 
-__all__ = ["HANDS", "Size", "add", "categories", "size", "suggested"]
-
 USUAL_PACK = "theatre"
+USUAL_MODE = next(iter(DECKS))
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,7 @@ class Size:
 
 
 def suggested(packs: list[ShelvedPack]) -> dict[str, Any]:
-    mode = next(name for name, mode in MODES.items() if mode.takes_deck)
-    return {"mode": mode, "packs": [pack.key for pack in packs if pack.key == USUAL_PACK]}
+    return {"mode": USUAL_MODE, "packs": [pack.key for pack in packs if pack.key == USUAL_PACK]}
 
 
 def categories(packs: list[ShelvedPack], keys: Collection[str]) -> list[str]:
@@ -37,19 +34,27 @@ def categories(packs: list[ShelvedPack], keys: Collection[str]) -> list[str]:
     return sorted({card.front.category for pack in packs if pack.key in keys for card in pack.cards} - {""})
 
 
-def size(lesson: Lesson, source: plans.Source, hand: int) -> Size:
+def size(lesson: Lesson, source: plans.Source, hand: int, mode: str = USUAL_MODE) -> Size:
     """Before any team is there, it is counted for the fewest that can play."""
     cards = len(plans.cards_of(lesson, source))
     here = sum(not seat.away for seat in teams.seats_of(lesson))
-    playing = min(max(2, here), MOST_TEAMS)
-    return Size(cards, playing, cards_needed(playing, hand), largest_hand(cards, playing), here > MOST_TEAMS)
+    rules = DECKS[mode]
+    playing = min(max(2, here), rules.most_teams)
+    return Size(
+        cards=cards,
+        teams=playing,
+        needed=rules.cards_needed(playing, hand),
+        fitting_hand=rules.largest_hand(cards, playing),
+        too_many_teams=here > rules.most_teams,
+    )
 
 
 @transaction()
 def add(lesson: Lesson, mode: str, source: plans.Source, options: dict[str, Any]) -> Round:
     hand = options.get("hand", DEFAULTS["hand"])
-    counted = size(lesson, source, hand)
-    check_deck(counted.cards, counted.teams, hand)
+    if mode in DECKS:  # The plan refuses any other.
+        counted = size(lesson, source, hand, mode)
+        DECKS[mode].check(counted.cards, counted.teams, hand)
     chosen = [pack for pack in plans.packs_for(lesson, source["teacher"]) if pack.key in source["packs"]]
     titles = chosen[0].titles if len(chosen) == 1 else {}
     return plans.add(lesson, mode, ", ".join(pack.title for pack in chosen), source | {"titles": titles}, options)

@@ -110,7 +110,7 @@ def _playable_alone(lesson: Lesson) -> list[dict[str, Any]]:
         mode = next(mode for mode in alone if mode.guesses_years == game.guesses_years)
         cards = [game.table.cards[card] for card in game.table.in_play]
         lying = [card for one in rounds if mode.keeps_timeline and one["mode"] == mode.name for card in cards_of(one)]
-        if not game.takes_deck and len(mode.playable(cards, lying)) >= FEWEST_CARDS:
+        if not game.deck and len(mode.playable(cards, lying)) >= FEWEST_CARDS:
             source = plans.cards_source(cards) | {"titles": round.source.get("titles", {})}
             options = settings(lesson, round)
             rounds.append({"mode": mode.name, "title": round.title, "source": source, "options": options})

@@ -12,9 +12,7 @@ from anno.web.shared.templating import local, spelled
 
 
 def cards_in_view(game: Game) -> tuple[int, ...]:
-    """A deck is too large to list, so of a deck only the cards that the team on turn has before it."""
-    question = game.question(game.turn) if game.takes_deck and game.turn else None
-    return game.table.in_play if not game.takes_deck else question.row + question.hand if question else ()
+    return game.in_view
 
 
 def suggestions(game: Game) -> dict[int, list[str]]:

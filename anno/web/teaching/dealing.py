@@ -13,7 +13,7 @@ from anno.models.base import LARGEST_ID
 from anno.rules import parse_date
 from anno.rules.game import FEWEST_CARDS
 from anno.rules.messages import Refusal
-from anno.rules.modes import MODES
+from anno.rules.modes import SERIES_MODES
 from anno.rules.table import Card
 from anno.services.content import library
 from anno.services.content.packs import line
@@ -31,7 +31,7 @@ MOST_CARDS = 12
 
 
 class WishForm(Form):
-    mode = one_of(*(name for name, mode in MODES.items() if not mode.takes_deck), default=plans.FIRST_MODE)
+    mode = one_of(*SERIES_MODES, default=plans.FIRST_MODE)
     distance = one_of(*dealing.DISTANCES, default="between")
     size = number(FEWEST_CARDS, MOST_CARDS, required=False)
     since, until, title, shown = (text() for _ in range(4))

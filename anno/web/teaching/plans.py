@@ -10,7 +10,7 @@ from wtforms.validators import Optional
 
 from anno.models import Lesson, Round
 from anno.models.rounds import PLANNED
-from anno.rules.modes import MODES
+from anno.rules.modes import DECKS, MODES
 from anno.rules.table import Card
 from anno.rules.terms import Terms
 from anno.services.access import found
@@ -94,7 +94,7 @@ class _Line:
 
 def _line(lesson: Lesson, round: Round) -> _Line:
     terms = terms_of(lesson, round)
-    listed = round.status == PLANNED and not terms.mode.takes_deck
+    listed = round.status == PLANNED and not terms.mode.deck
     return _Line(round, terms, plans.cards_of(lesson, round.source) if listed else [])
 
 
@@ -175,7 +175,7 @@ def add(lesson: Lesson) -> Response:
 def next_mode(lesson: Lesson) -> Response:
     """From the projector: the round that is up next, in another mode or without one of its switches."""
     form = _NextForm.checked()
-    if MODES[form.mode.data].takes_deck:
+    if MODES[form.mode.data].deck:
         return redirect(url_for(".deck", lesson_id=lesson.id))
     plans.switch_upcoming(lesson, form.mode.data, form.without.data)
     return back()
@@ -221,16 +221,17 @@ def deck(lesson: Lesson) -> str | Response:
         decks.add(lesson, form.mode.data, form.source(), form.options())
         return redirect(url_for(".plan", lesson_id=lesson.id))
     mode = MODES.get(request.args.get("mode", ""))
-    form = DeckForm(request.args) if mode and mode.takes_deck else DeckForm(None, data=decks.suggested(packs))
+    form = DeckForm(request.args) if mode and mode.deck else DeckForm(None, data=decks.suggested(packs))
     categories = form.offer_categories(packs)
-    hand = form.hand.data if form.hand.data in decks.HANDS else max(decks.HANDS)
+    name = form.mode.data if form.mode.data in DECKS else decks.USUAL_MODE
+    hand = form.hand.data if form.hand.data in DECKS[name].hands else max(DECKS[name].hands)
     return render_template(
         _DECK_PARTS.get(request.headers.get("HX-Target", ""), "teaching/plans/deck.html"),
         lesson=lesson,
         packs=packs,
         form=form,
         hand=hand,
-        size=decks.size(lesson, form.source(), hand),
+        size=decks.size(lesson, form.source(), hand, name),
         categories=categories,
     )
 
