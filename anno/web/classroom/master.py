@@ -2,7 +2,7 @@
 
 import datetime
 
-from flask import redirect, request, url_for
+from flask import redirect, url_for
 from werkzeug import Response
 from wtforms import BooleanField
 
@@ -13,7 +13,7 @@ from anno.services.game import drafts, game_master, lessons, play, timers
 from anno.services.screens import snapshots
 from anno.services.screens.tickets import Role
 from anno.web.classroom import answers, screens, typed_answers
-from anno.web.shared.forms import Form, beside, number, numbers, text
+from anno.web.shared.forms import Form, beside, number, numbered_texts, numbers, text
 from anno.web.shared.guards import back, bearer, for_teachers
 from anno.web.shared.play_routes import on_play_thread
 from anno.web.shared.templating import macros
@@ -34,7 +34,12 @@ class TypedForm(Form):
     seat = number()
     line = text()
     bid = text()
+    years = numbered_texts("year-", most=25)
     confirmed = BooleanField()
+
+
+class _TeamQuery(Form):
+    team = text()
 
 
 class HintForm(Form):
@@ -111,9 +116,8 @@ def draft(lesson: Lesson) -> tuple[Response, int]:
 @bp.post("/rounds/<int:round_id>/typed")
 def typed(lesson: Lesson, round: Round) -> Response:
     form = TypedForm.checked()
-    cells = {card: request.form[f"year-{card}"] for card in range(26) if f"year-{card}" in request.form}
     place = drafts.Place(lesson.id, round.id, form.slot.data, form.seat.data)
-    drafts.type_in(place, form.line.data, cells, form.bid.data, form.confirmed.data)
+    drafts.type_in(place, form.line.data, form.years.data, form.bid.data, form.confirmed.data)
     return Response(status=204)
 
 
@@ -121,11 +125,8 @@ def typed(lesson: Lesson, round: Round) -> Response:
 def typed_rows(lesson: Lesson) -> str:
     """In a hall, the rows of the teams whose names match what the game master looks for."""
     scene = found(snapshots.load(lesson.id))
-    return str(
-        macros("classroom/screens/typing.html").rows(
-            scene, typed_answers.looked_up(scene, request.args.get("team", ""))
-        )
-    )
+    matching = typed_answers.looked_up(scene, _TeamQuery.from_query().team.data)
+    return str(macros("classroom/screens/typing.html").rows(scene, matching))
 
 
 @bp.post("/rounds/<int:round_id>/discard")

@@ -14,7 +14,7 @@ from anno.services.people.joining import Seated
 from anno.services.screens.tickets import Ticket, role_of
 from anno.web.classroom import answers, screens
 from anno.web.classroom.joining import CodeForm, NameForm, ask_name
-from anno.web.shared.forms import Form, beside, number
+from anno.web.shared.forms import Form, beside, number, text
 from anno.web.shared.guards import device
 from anno.web.shared.play_routes import on_play_thread
 
@@ -23,6 +23,10 @@ bp = Blueprint("phones", __name__)
 
 class TeamForm(Form):
     team = number(required=False)
+
+
+class _TicketQuery(Form):
+    ticket = text()
 
 
 def seat_in(lesson_id: int) -> tuple[Lesson, Seated]:
@@ -46,7 +50,7 @@ def phone(lesson_id: int) -> str | Response:
 @bp.get("/screen")
 def poll() -> Response:
     """The same view as the stream's, for where a proxy holds streams back."""
-    ticket = Ticket.read(request.args.get("ticket", ""), current_app.config["SECRET_KEY"])
+    ticket = Ticket.read(_TicketQuery.from_query().ticket.data, current_app.config["SECRET_KEY"])
     drawn = screens.draw(ticket.lesson, [ticket.audience], [ticket]) if ticket else None
     if not ticket or not drawn or drawn.revoked:
         return Response(status=410)

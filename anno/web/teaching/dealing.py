@@ -4,8 +4,9 @@ import hashlib
 import secrets
 from random import Random
 
-from flask import redirect, render_template, request, url_for
+from flask import redirect, render_template, url_for
 from flask_babel import gettext
+from htmx_flask import request
 from werkzeug import Response
 
 from anno.models import Lesson
@@ -64,16 +65,16 @@ def deal(lesson: Lesson) -> str:
     packs, seed = library.shelf(me().id), secrets.randbelow(LARGEST_ID)
     cards, problem, wish = [], "", dealing.Wish()
     try:
-        wish = WishForm.checked(formdata=request.args).wish()
+        wish = WishForm.checked_query().wish()
         cards = dealing.deal(lesson, packs, wish, Random(seed))
     except Refusal as refusal:
         problem = say(refusal.message)
     except Invalid as invalid:
-        if request.headers.get("HX-Request"):
+        if request.htmx:
             raise
         problem = invalid.text
     return render_template(
-        "teaching/dealing/hand.html" if request.headers.get("HX-Target") == "hand" else "teaching/dealing/deal.html",
+        "teaching/dealing/hand.html" if request.htmx.target == "hand" else "teaching/dealing/deal.html",
         lesson=lesson,
         packs=packs,
         categories=each_once(_categories_on_shelf()),

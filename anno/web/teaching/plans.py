@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from flask import redirect, render_template, request, url_for
+from flask import redirect, render_template, url_for
+from htmx_flask import request
 from werkzeug import Response
 from wtforms import BooleanField, DateField
 from wtforms.validators import Optional
@@ -20,7 +21,7 @@ from anno.services.game.rounds import rounds_of, settings, terms_of
 from anno.services.people import teams
 from anno.services.teaching import courses, decks
 from anno.web.shared.categories import each_once, every_spelling
-from anno.web.shared.forms import Form, beside, number, numbers, one_of, text, texts
+from anno.web.shared.forms import Form, beside, loose_number, number, numbers, one_of, text, texts
 from anno.web.shared.guards import back, for_teachers, me
 
 bp = for_teachers("plans", "/lessons/<int:lesson_id>")
@@ -41,6 +42,14 @@ class OptionsForm(Form):
         names = ("together", "points", "negatives", "scale", "timer", "hand")
         given = {name: self[name].data for name in names if self[name].data not in ("", None)}
         return {name: {"yes": True, "no": False}.get(value, value) for name, value in given.items()}
+
+
+class _PlanQuery(Form):
+    pack = text()
+    q = text()
+    start = loose_number(default=0)
+    series = text()
+    mode = text()
 
 
 class LessonForm(OptionsForm):
@@ -120,14 +129,13 @@ def _extensions(packs: list[library.ShelvedPack]) -> list[library.ShelvedPack]:
 def plan(lesson: Lesson) -> str:
     packs = plans.packs_for(lesson, me().id)
     extensions = _extensions(packs) if lesson.extension else []
-    chosen = _in_pack(packs, extensions, request.args.get("pack", ""))
-    matching = [series for series in chosen if series.matches(request.args.get("q", ""))]
-    start = max(request.args.get("start", 0, int), 0)
+    asked = _PlanQuery.from_query()
+    chosen = _in_pack(packs, extensions, asked.pack.data)
+    matching = [series for series in chosen if series.matches(asked.q.data)]
+    start = max(asked.start.data, 0)
     rounds = rounds_of(lesson)
     return render_template(
-        "teaching/plans/found.html"
-        if request.headers.get("HX-Target") in ("found", "more")
-        else "teaching/plans/plan.html",
+        "teaching/plans/found.html" if request.htmx.target in ("found", "more") else "teaching/plans/plan.html",
         lesson=lesson,
         rounds=rounds,
         lines=(_line(lesson, round) for round in rounds),  # Not worked out for a search, which does not show them.
@@ -143,7 +151,7 @@ def plan(lesson: Lesson) -> str:
 
 @bp.get("/backs")
 def backs(lesson: Lesson) -> str:
-    series = found(library.find_series(plans.packs_for(lesson, me().id), request.args.get("series", "")))
+    series = found(library.find_series(plans.packs_for(lesson, me().id), _PlanQuery.from_query().series.data))
     return render_template(
         "teaching/plans/backs.html", cards=sorted(series.cards, key=lambda card: card.back.date.middle)
     )
@@ -220,13 +228,13 @@ def deck(lesson: Lesson) -> str | Response:
         form.offer_categories(packs)
         decks.add(lesson, form.mode.data, form.source(), form.options())
         return redirect(url_for(".plan", lesson_id=lesson.id))
-    mode = MODES.get(request.args.get("mode", ""))
-    form = DeckForm(request.args) if mode and mode.deck else DeckForm(None, data=decks.suggested(packs))
+    mode = MODES.get(_PlanQuery.from_query().mode.data)
+    form = DeckForm.from_query() if mode and mode.deck else DeckForm(None, data=decks.suggested(packs))
     categories = form.offer_categories(packs)
     name = form.mode.data if form.mode.data in DECKS else decks.USUAL_MODE
     hand = form.hand.data if form.hand.data in DECKS[name].hands else max(DECKS[name].hands)
     return render_template(
-        _DECK_PARTS.get(request.headers.get("HX-Target", ""), "teaching/plans/deck.html"),
+        _DECK_PARTS.get(request.htmx.target, "teaching/plans/deck.html"),
         lesson=lesson,
         packs=packs,
         form=form,
