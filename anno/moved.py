@@ -127,6 +127,10 @@ NAMES = {
     "anno.services.decks": {"HANDS": "anno.rules.modes.doubt:DECK.hands"},
     "anno.services.play": {"Unconfirmed": "anno.services.transactions:Unconfirmed"},
     "anno.services.tickets": {"digest": "anno.services.names:digest"},
+    "anno.web.screens": {
+        "hole": "anno.web.classroom.stencils:hole",
+        "stencil": "anno.web.classroom.stencils:stencil",
+    },
     "anno.web.languages": {
         "THEMES": "anno.web.account.preferences:THEMES",
         "preferences": "anno.web.account.preferences:preferences",

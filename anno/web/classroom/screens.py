@@ -1,13 +1,11 @@
 """Drawing a lesson's live screens: once for each audience, from one load of its state."""
 
-import re
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 
 from flask import Flask, current_app, render_template
-from markupsafe import Markup
 
 from anno.models import Lesson
 from anno.models.lessons import LOBBY
@@ -21,6 +19,7 @@ from anno.services.screens.snapshots import Badge, Scene
 from anno.services.screens.tickets import Audience, Draw, Drawn, Role, Ticket
 from anno.web.classroom import typed_answers
 from anno.web.classroom.hints import recipients, suggestions
+from anno.web.classroom.stencils import hole, stencil
 from anno.web.shared.languages import language, speaking
 from anno.web.shared.links import entrance
 from anno.web.shared.templating import macros
@@ -38,16 +37,6 @@ class Stage:
     moves: str  # Where a move is posted, relative to the page's base.
 
 
-def hole(name: str) -> Markup:
-    """People's text is escaped, so it can never look like this."""
-    return Markup(f"<?{name}>")
-
-
-def stencil(html: Markup) -> str:
-    """As a %-format of its holes, to be filled with HTML."""
-    return re.sub(r"<\?(\w+)>", r"%(\1)s", str(html).replace("%", "%%"))
-
-
 @lru_cache(maxsize=1024)
 def _colours(team: Badge) -> dict[str, object]:
     parts = macros("shared/ui.html")
@@ -59,7 +48,9 @@ class Painter:
     screen is put together from parts, and each part is drawn once for all the teams that would see the same."""
 
     def __init__(self, scene: Scene, seats: Collection[int]) -> None:
-        self.scene, self.lesson, self.seats = scene, scene.lesson, seats
+        self.scene = scene
+        self.lesson = scene.lesson
+        self.seats = seats
         self.phone = macros("classroom/screens/phone.html")
         self.tasks: dict[View, str] = {}
         self.thumbs: dict[Hashable, str] = {}
@@ -103,7 +94,8 @@ class Painter:
         if scene.game:
             view = scene.game.view(seat, scene.room)
             parts["hints"] = self.hints(scene.hints.get(None, ()) + scene.hints.get(seat, ()))
-            parts["task"], parts["thumb"] = self._task(view), self._thumb(view, seat)
+            parts["task"] = self._task(view)
+            parts["thumb"] = self._thumb(view, seat)
         elif self.lesson.stage == LOBBY:
             parts["names"] = self.phone.names(self.members[seat])
         else:
@@ -116,19 +108,25 @@ class Painter:
         return game is not None and (seat in self.scene.room.idle or not game.includes(seat))
 
     def _task(self, view: View) -> str:
-        if (task := self.tasks.get(view)) is None:
-            task = self.tasks[view] = str(self.phone.task(self.scene, view, self.stage))
+        task = self.tasks.get(view)
+        if task is None:
+            task = str(self.phone.task(self.scene, view, self.stage))
+            self.tasks[view] = task
         return task
 
     def _thumb(self, view: View, seat: int) -> str:
-        question, saved = view.sheet and view.sheet.question, self.scene.drafts.get(seat)
+        question = view.sheet and view.sheet.question
+        saved = self.scene.drafts.get(seat)
         shown = (question, view.offers, saved and (saved.version, saved.done, saved.by))
-        if (thumb := self.thumbs.get(shown)) is None:
-            thumb = self.thumbs[shown] = stencil(self.phone.thumb(self.scene, question, view.offers, saved, hole))
+        thumb = self.thumbs.get(shown)
+        if thumb is None:
+            thumb = stencil(self.phone.thumb(self.scene, question, view.offers, saved, hole))
+            self.thumbs[shown] = thumb
         return thumb % {"seat": seat}
 
     def _teacher(self, role: Role) -> str:
-        scene, game = self.scene, self.scene.game
+        scene = self.scene
+        game = self.scene.game
         view = game.view(None, scene.room) if game else None
         return current_app.jinja_env.get_template(f"classroom/screens/{role}.html").render(
             scene=scene,
