@@ -9,7 +9,8 @@ from tests.bench.classroom import Classroom
 from tests.bench.report import Row
 
 # A browser fetches only the range that the text needs, and of two faces for that range only the later.
-FONT = re.compile(r'url\("([^"]+)"\)[^}]*?unicode-range: U\+0000')
+FONT = re.compile(r'url\("([^"]+)"\)[^}]*?unicode-range: ?U\+0000')
+IMPORTED = re.compile(r'(?:\bimport|\bfrom) ?"(\.[^"]+)"')
 LINKED = re.compile(r'<(?:link|script|img)\b[^>]*\b(?:href|src)="([^"]+)"')
 
 
@@ -25,9 +26,11 @@ async def measure():
         views += len(room.phones[0].screen.view)
         files, paths = {}, [unescape(path) for path in LINKED.findall(door.text + page.text)]
         for path in paths:
-            files[path] = reply = files.get(path) or await browser.get(path)
-            if reply.header("content-type").startswith("text/css"):
-                paths += [urljoin(path, font) for font in FONT.findall(reply.text)[-1:]]
+            if path in files:
+                continue
+            files[path] = reply = await browser.get(path)
+            named = IMPORTED.findall(reply.text) + FONT.findall(reply.text)[-1:] if ".woff2" not in path else []
+            paths += [urljoin(path, address) for address in named]
     assert any(".woff2" in path for path in files), "The font was not counted."
     pages = door.size + joined.size + page.size + views
     first = (pages + sum(reply.size for reply in files.values())) / 1000

@@ -1,52 +1,49 @@
 """Files that never change under their address: Anno's own, and cards' pictures. And the health check."""
 
-import gzip
-import hashlib
-from functools import cache
-from pathlib import Path
+import re
 
 from flask import Blueprint, request, url_for
 from sqlalchemy import select
 from werkzeug import Response
 
 from anno.models import db
-from anno.paths import bundled
 from anno.services.access import found
 from anno.services.accounts import recovery
 from anno.services.content import pictures
+from anno.web.shared import static_files
 from anno.web.shared.errors import describe
+from anno.web.shared.static_files import TYPES
 
 bp = Blueprint("assets", __name__)
 
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
-# Not from `mimetypes`, which on Windows asks the registry and may call a script plain text.
-TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
-
-
-@cache
-def _files() -> dict[str, Path]:
-    folder = bundled("static")
-    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.suffix in TYPES}
-
-
-@cache
-def _read(path: Path) -> tuple[bytes, bytes, str]:
-    plain = path.read_bytes()
-    return plain, gzip.compress(plain), hashlib.sha256(plain).hexdigest()[:8]
+_VERSION = re.compile(r"^[0-9a-f]{8}/")
 
 
 def asset(name: str) -> str:
-    return url_for("assets.static", name=name, v=_read(_files()[name])[2])
+    """The version is a folder in the address, so that a file's relative imports and URLs have it too."""
+    if name not in static_files.paths():
+        raise KeyError(name)
+    return url_for("assets.static", name=f"{static_files.version()}/{name}")
+
+
+def module_addresses(name: str) -> list[str]:
+    """A page names them all, so that they load side by side and not one import after another."""
+    return [asset(module) for module in static_files.with_imports(name)]
 
 
 @bp.get("/static/<path:name>")
 def static(name: str) -> Response:
-    path = found(_files().get(name))
-    plain, packed, _ = _read(path)
-    headers = FOREVER | {"Vary": "Accept-Encoding"}
-    if request.accept_encodings["gzip"] and len(packed) < len(plain):
-        return Response(packed, headers=headers | {"Content-Encoding": "gzip"}, mimetype=TYPES[path.suffix])
-    return Response(plain, headers=headers, mimetype=TYPES[path.suffix])
+    """Without today's version the file is still sent, but not to be kept."""
+    is_current = name.startswith(f"{static_files.version()}/")
+    name = _VERSION.sub("", name)
+    mimetype = TYPES[found(static_files.paths().get(name)).suffix]
+    headers = {"Vary": "Accept-Encoding"} | (FOREVER if is_current else {})
+    plain = static_files.plain(name)
+    gzipped = static_files.gzipped(name)
+    if request.accept_encodings["gzip"] and len(gzipped) < len(plain):
+        return Response(gzipped, headers=headers | {"Content-Encoding": "gzip"}, mimetype=mimetype)
+    return Response(plain, headers=headers, mimetype=mimetype)
 
 
 @bp.get("/pictures/<name>")

@@ -24,7 +24,7 @@ from anno.rules.spelling import spell_date, spell_year
 from anno.rules.table import Card, Seen
 from anno.rules.views import Offer
 from anno.services.names import COLOURS, emblem, name_key
-from anno.web.shared.assets import asset
+from anno.web.shared.assets import asset, module_addresses
 from anno.web.shared.categories import Category, category
 from anno.web.shared.languages import LANGUAGES, decimal_point, language, locale_of, say
 from anno.web.shared.rulers import ruler
@@ -151,6 +151,7 @@ def install(app: Flask) -> None:
     jinja.globals.update(
         across=across,
         beside=beside,
+        module_addresses=module_addresses,
         podium_width=_podium_width,
         shared=shared,
         scores_cells=scores_cells,

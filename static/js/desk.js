@@ -1,0 +1,4 @@
+// The teacher's pages.
+import "./page/controls.js";
+import "./desk/unsaved.js";
+import "./desk/kept-forms.js";

@@ -1,0 +1,87 @@
+// Nothing throws away what has been typed and not saved without asking first.
+import { on } from "../page/events.js";
+import { afterSaves, isSaving, trackSave } from "./saves.js";
+
+const TYPED = "textarea, input:not([type=checkbox], [type=radio], [type=password], [type=search])";
+const SAVING_FORMS = "form[method=post]:not([data-kept]), form[hx-post]:not([data-kept])";
+const DOWNLOAD = /\.(csv|xlsx|zip)$|\/backup$/;
+const touched = new Set();
+let agreed = null; // The link or button for which the teacher has said yes.
+
+// A field's default value is what the server is known to have.
+const isUnsaved = (field) => field.isConnected && field.value.trim() && field.value !== field.defaultValue;
+const unsaved = () => [...touched].filter(isUnsaved);
+
+function labelOf(field) {
+  return field.getAttribute("aria-label") || field.labels[0]?.querySelector("span")?.textContent;
+}
+
+function mayDrop(fields) {
+  if (!fields.length) return true;
+  const question = document.querySelector("main").dataset.unsaved;
+  const labels = fields.map(labelOf).filter(Boolean);
+  return confirm([question, "", labels.join("\n")].join("\n"));
+}
+
+function wouldDrop(source, target) {
+  const others = unsaved().filter((field) => field.form !== source.closest("form"));
+  const reloads = source.getAttribute("hx-swap") === "none" && !source.closest("[data-stays]");
+  if (reloads) return others;
+  return others.filter((field) => target !== source && target.contains(field));
+}
+
+function noteWhenStored(form, xhr) {
+  const fields = [...touched].filter((field) => field.form === form);
+  const sent = new Map(fields.map((field) => [field, field.value]));
+  // Before htmx has the reply, since it may leave the page.
+  xhr.addEventListener("readystatechange", () => {
+    const isAccepted = xhr.status >= 200 && xhr.status < 300 && !xhr.getResponseHeader("X-Signed-Out");
+    if (xhr.readyState !== xhr.DONE || !isAccepted) return;
+    for (const [field, value] of sent) field.defaultValue = value;
+  });
+}
+
+on("input", TYPED, (field) => {
+  if (field.closest(SAVING_FORMS)) touched.add(field);
+  agreed = null;
+});
+
+on("click", "a[href]", async (link, event) => {
+  const opensElsewhere = link.target || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (opensElsewhere || link.hasAttribute("hx-get") || event.defaultPrevented) return;
+  if (!isSaving() && !unsaved().length) return;
+  event.preventDefault();
+  await afterSaves();
+  if (DOWNLOAD.test(link.pathname) || mayDrop(unsaved())) {
+    agreed = link;
+    location.assign(link.href);
+  }
+});
+
+document.addEventListener("htmx:confirm", async (event) => {
+  const { elt: source, target, issueRequest } = event.detail;
+  if (source === agreed || !wouldDrop(source, target).length) return;
+  event.preventDefault();
+  await afterSaves();
+  if (mayDrop(wouldDrop(source, target))) {
+    agreed = source;
+    issueRequest(false);
+  }
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  const { elt: source, xhr, requestConfig } = detail;
+  if (requestConfig.verb === "get") return;
+  noteWhenStored(source.closest("form"), xhr);
+  trackSave(new Promise((resolve) => xhr.addEventListener("loadend", resolve)));
+});
+
+// Going to the sign-in page would lose the typing. page/requests.js shows the server's sentence instead.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (event.detail.xhr.getResponseHeader("X-Signed-Out") && unsaved().length) event.preventDefault();
+});
+
+addEventListener("beforeunload", (event) => {
+  if (!agreed && unsaved().length) event.preventDefault();
+  agreed = null;
+});

@@ -1,0 +1,54 @@
+// Fits the table to the wall, at the largest size at which nothing is cut off and no word of a title is broken.
+import { on } from "../page/events.js";
+import { root } from "../screen/root.js";
+
+const SMALLEST = 0.3;
+const LARGEST = 1.25;
+const PRECISION = 0.02;
+const WORDS_MAY_BREAK = 0.8; // At this size or less.
+
+// A docked panel lies below the stage and not over it, so the cards and the join code stay in view.
+function makeRoom(stage) {
+  const panel = root.querySelector(".docked[open] > div");
+  stage.style.marginBottom = "";
+  if (!panel) return;
+  const covered = stage.getBoundingClientRect().bottom - panel.getBoundingClientRect().top;
+  stage.style.marginBottom = `${Math.max(covered, 0)}px`;
+}
+
+function fitsAt(size, stage) {
+  stage.style.setProperty("--fit", size);
+  const table = stage.firstElementChild;
+  const titles = [...table.querySelectorAll(".card .title, .card .year")];
+  const isWhole = (title) => title.scrollWidth <= title.clientWidth;
+  const isReadable = size <= WORDS_MAY_BREAK || titles.every(isWhole);
+  return isReadable && table.offsetHeight <= stage.clientHeight;
+}
+
+function largestSize(stage) {
+  if (fitsAt(LARGEST, stage)) return LARGEST;
+  let low = SMALLEST;
+  let high = LARGEST;
+  while (high - low > PRECISION) {
+    const middle = (low + high) / 2;
+    if (fitsAt(middle, stage)) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function fit() {
+  const stage = root.querySelector("[data-fit]");
+  if (!stage) return;
+  makeRoom(stage);
+  stage.classList.add("measuring");
+  stage.style.setProperty("--fit", largestSize(stage));
+  stage.classList.remove("measuring");
+}
+
+on("toggle", ".docked", fit, { capture: true });
+on("htmx:afterRequest", ".docked", () => setTimeout(fit));
+document.addEventListener("anno:drawn", fit);
+document.fonts.addEventListener("loadingdone", fit);
+addEventListener("resize", fit);
+fit();

@@ -1,0 +1,39 @@
+// The game master's keys: Space, → and a clicker's PageDown take the next step, and F is full screen.
+import { on } from "../page/events.js";
+
+function toggleFullScreen() {
+  const page = document.documentElement;
+  const enter = page.requestFullscreen || page.webkitRequestFullscreen;
+  const exit = document.exitFullscreen || document.webkitExitFullscreen;
+  if (document.fullscreenElement || document.webkitFullscreenElement) exit.call(document);
+  else enter.call(page);
+}
+
+const isField = (element) => element.matches("input, select, textarea");
+
+function meansNext({ key, target }) {
+  if (key === "PageDown") return true;
+  if (isField(target)) return false;
+  if (key === " ") return !target.matches("button, a, summary");
+  return key === "ArrowRight";
+}
+
+document.addEventListener("keydown", (event) => {
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  if (event.defaultPrevented || event.repeat || isShortcut) return;
+  if (meansNext(event)) {
+    event.preventDefault();
+    document.getElementById("next")?.click();
+  } else if (!isField(event.target) && event.key.toLowerCase() === "f") {
+    toggleFullScreen();
+  }
+});
+
+on("click", "[data-full-screen]", toggleFullScreen);
+
+// After a click or a touch, Space must go back to meaning Next. Not at once: htmx still has to read the button.
+on("click", "button, summary, .handle", (control, event) => {
+  const isByPointer = event.detail > 0;
+  if (isByPointer) setTimeout(() => control.blur());
+});
+on("change", ".up-next select", (select) => select.blur());
