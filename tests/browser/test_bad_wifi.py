@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from anno.services.content import library
 from tests.support.relay import Relay
 
 
@@ -123,3 +124,25 @@ def test_a_press_made_while_the_server_is_down_is_made_once_it_is_back(school):
     expect(wall.page.locator("#connection")).to_be_empty()
     wall.page.reload()
     expect(wall.page.locator("#frame")).to_have_attribute("data-revision", "1")
+
+
+def before_the_scripts(phone, act):
+    """Reload the page, and act on it while one of its modules is still on its way."""
+    held = []
+    phone.page.route("**/live/stream.js", lambda route: held.append(route), times=1)
+    with phone.page.expect_request("**/live/stream.js"):
+        phone.page.reload(wait_until="commit")
+    act()
+    held[0].continue_()
+
+
+def test_what_is_typed_and_tapped_before_the_scripts_arrive(school):
+    wall = school.play_now()
+    ana, bo = school.phone("Ana"), school.phone("Bo", "Rabbits")
+    wall.plan(library.shipped()[0].series[0].title, "hard")
+    wall.next()
+    title = ana.titles("#sheet .title")[0]
+    before_the_scripts(ana, lambda: ana.guess(title, 1783))
+    expect(bo.card(title).locator("input").first).to_have_value("1783")
+    before_the_scripts(ana, ana.page.locator("#done").tap)
+    expect(bo.page.locator("#done")).to_have_attribute("aria-pressed", "true")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import ceil, sqrt
@@ -14,6 +14,7 @@ from babel.numbers import format_decimal
 from flask import Flask, current_app
 from jinja2 import StrictUndefined
 from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
 
 from anno.rules import parse_date
@@ -31,6 +32,8 @@ from anno.web.shared.rulers import ruler
 
 LONG_ROW, NEIGHBOURS = 10, 2
 _LISTED_TEAMS = 12  # The results of more teams than this are counted on the wall, and not listed.
+# A browser draws no space at the end of these.
+_SPACE_BEFORE_END = re.compile(r" (?=</(?:button|div|h\d|li|ol|option|p|summary|td|th|tr|ul)>)")
 
 
 def macros(template: str) -> Any:
@@ -134,10 +137,19 @@ def qr(link: str) -> Markup:
 
 
 class Unindented(Extension):
-    """A template's indentation would be sent to every phone at every move. One space keeps words apart."""
+    """A template's layout would be sent to every phone at every move. One space keeps words apart."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return re.sub(r"\n +", "\n ", source)
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        """Line ends go only now, since Jinja needs them to trim blocks and to number lines."""
+        for token in stream:
+            if token.type == "data":
+                one_line = re.sub(r" *\n[\n ]*", " ", token.value)
+                yield token._replace(value=_SPACE_BEFORE_END.sub("", one_line))
+            else:
+                yield token
 
 
 def install(app: Flask) -> None:
