@@ -10,7 +10,11 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from anno.models.base import Base, Id, link_to, part_of
 from anno.models.courses import Course, Pupil, Team
 
-PLAN, LOBBY, ROUND, SCORES, PODIUM = "plan", "lobby", "round", "scores", "podium"
+PLAN = "plan"
+LOBBY = "lobby"
+ROUND = "round"
+SCORES = "scores"
+PODIUM = "podium"
 
 
 class Lesson(Base):

@@ -7,7 +7,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from anno.models.base import Base, Id, now, part_of
 
-PLANNED, PLAYING, DONE, SKIPPED = "planned", "playing", "done", "skipped"
+PLANNED = "planned"
+PLAYING = "playing"
+DONE = "done"
+SKIPPED = "skipped"
 
 
 class Round(Base):

@@ -45,7 +45,8 @@ def open_room(lesson: Lesson) -> None:
     """A prepared lesson gets its date and its code on the day that it is played."""
     lock(lesson)
     if lesson.stage == PLAN:
-        lesson.stage, lesson.day = LOBBY, date.today()
+        lesson.stage = LOBBY
+        lesson.day = date.today()
     if lesson.code is None and not lesson.alone:
         change_code(lesson)
 

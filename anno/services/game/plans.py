@@ -137,23 +137,27 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     mode = MODES[wanted_mode or (last.mode if last else FIRST_MODE)]
     options = {name: value for name, value in last.options.items() if name in ("switches", "hand")} if last else {}
     round = Round(lesson_id=lesson.id, position=last.position + 1 if last else 1, mode=mode.name, options=options)
-    round.assigned, round.status = [], PLANNED
+    round.assigned = []
+    round.status = PLANNED
     if last and mode.deck:
-        round.title, round.source = last.title, last.source
+        round.title = last.title
+        round.source = last.source
         return round
     # The course's earlier lessons count too, so that week two goes on where week one stopped.
     in_course = select(Round.source["series"].as_string(), Round.source["teacher"].as_integer()).join(Lesson)
     in_course = in_course.where(Lesson.course_id == lesson.course_id, Round.status != PLANNED)
     history = [row for row in db.session.execute(in_course.order_by(Lesson.id == lesson.id, Round.id)) if row[0]]
     previous, teacher_id = history[-1] if history else ("", None)
-    packs, played = packs_for(lesson, teacher_id), {key for key, _ in history}
+    packs = packs_for(lesson, teacher_id)
+    played = {key for key, _ in history}
     packs.sort(key=lambda pack: (not library.find_series([pack], previous), pack.key != FIRST_PACK))
     shelf = [series for pack in packs for series in pack.series]
     after = next((place + 1 for place, series in enumerate(shelf) if series.key == previous), 0)
     timeline = timeline_of(lesson) if mode.keeps_timeline else ()
     for series in sorted(shelf[after:] + shelf[:after], key=lambda series: series.key in played):
         if len(mode.playable(series.cards, timeline)) >= FEWEST_CARDS:
-            round.title, round.source = series.title, series_source(series, teacher_id)
+            round.title = series.title
+            round.source = series_source(series, teacher_id)
             return round
     return None
 
@@ -171,5 +175,6 @@ def _set_mode(lesson: Lesson, round: Round, mode: str, options: dict[str, Any]) 
     if not MODES[mode].deck:
         MODES[mode].check_size(MODES[mode].playable(cards_of(lesson, round.source)))
     switches = [switch for switch in options.get("switches", []) if switch in MODES[mode].switches]
-    round.mode, round.options = mode, options | {"switches": switches}
+    round.mode = mode
+    round.options = options | {"switches": switches}
     announce(Notice(lesson.id, "room"))

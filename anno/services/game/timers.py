@@ -43,7 +43,8 @@ def in_force(lesson: Lesson, round: Round | None) -> int:
 
 def expire(awake_since: float = 0) -> None:
     """Close what has run out of time. If nobody could answer because Anno was not running, pause instead."""
-    found, failures = time.time(), []
+    found = time.time()
+    failures = []
     for lesson in db.session.scalars(select(Lesson).where(Lesson.deadline <= found).order_by(Lesson.id)).all():
         try:
             _expire(lesson, max(awake_since, found - GRACE_SECONDS))
@@ -56,7 +57,8 @@ def expire(awake_since: float = 0) -> None:
 @transaction()
 def _expire(lesson: Lesson, missed_before: float) -> None:
     lock(lesson)
-    round, deadline = on_table(lesson), lesson.deadline
+    round = on_table(lesson)
+    deadline = lesson.deadline
     if deadline is None or deadline > time.time():  # Another process was quicker.
         return
     lesson.deadline = None

@@ -54,15 +54,18 @@ def create(teacher: Teacher, title: str) -> Course:
 @transaction()
 def change(course: Course, title: str, roster_only: bool = False, archived: bool = False) -> None:
     """Naming a quick game's course makes it a course like any other."""
-    course.title, course.casual = tidy(title, LONGEST_TITLE), False
-    course.roster_only, course.archived = roster_only, archived
+    course.title = tidy(title, LONGEST_TITLE)
+    course.casual = False
+    course.roster_only = roster_only
+    course.archived = archived
 
 
 @transaction()
 def set_board(course: Course, on: bool, top: int | None = None, pupils: bool = False) -> None:
     """Turning the leaderboard off revokes its link: the next one is another."""
     course.board_token = (course.board_token or secrets.token_urlsafe(9)) if on else None
-    course.board_top, course.board_pupils = top, pupils
+    course.board_top = top
+    course.board_pupils = pupils
 
 
 def with_board(token: str) -> Course:

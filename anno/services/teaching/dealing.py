@@ -65,7 +65,8 @@ def deal(lesson: Lesson, packs: Sequence[ShelvedPack], wish: Wish, random: Rando
         raise Refusal("This span ends before it starts.")
     chosen = (pack for pack in packs if not wish.packs or pack.key in wish.packs)
     offered = errata.in_cards(lesson.course, (card for pack in chosen for card in pack.cards))
-    seen, pool = seen_titles(lesson.course_id), dict[str, Card]()
+    seen = seen_titles(lesson.course_id)
+    pool = dict[str, Card]()
     for card in MODES[wish.mode].playable(list(filter(wish.allows, offered))):
         if (title := name_key(card.front.title)) not in seen:
             pool.setdefault(title, card)

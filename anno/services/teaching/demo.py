@@ -15,7 +15,8 @@ from anno.services.people import roster, teams
 from anno.services.teaching import courses, decks, rematch
 from anno.services.transactions import transaction
 
-PUPILS, TEAMS = 20, 5
+PUPILS = 20
+TEAMS = 5
 WEEKS = (
     ("easy", "easy", "hard"),
     ("normal", "normal", "hard"),
@@ -38,7 +39,8 @@ def add(teacher: Teacher) -> Course:
         roster.new_pupil(course.id, gettext("Pupil %(code)s", code=str(number).zfill(2)))
         for number in range(1, PUPILS + 1)
     ]
-    shelf, met = iter(library.shipped()[0].series), set[str]()
+    shelf = iter(library.shipped()[0].series)
+    met = set[str]()
 
     def believe(seat: int, card: Card) -> int:
         """Teams differ in skill, guess too early, are vaguer about old things, and do better the second time."""

@@ -119,7 +119,9 @@ def _playable_alone(lesson: Lesson) -> list[dict[str, Any]]:
 
 @transaction()
 def change(assignment: Assignment, title: str, due: date | None, counts: str) -> None:
-    assignment.title, assignment.due, assignment.counts = tidy(title, 200), due, counts
+    assignment.title = tidy(title, 200)
+    assignment.due = due
+    assignment.counts = counts
 
 
 @transaction()

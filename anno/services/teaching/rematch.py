@@ -15,9 +15,11 @@ from anno.services.reports import insights
 from anno.services.reports.insights import Outing
 from anno.services.transactions import transaction
 
-SERIES, SIZE = 3, 6
+SERIES = 3
+SIZE = 6
 NEAR_MISS = 0.25  # What a card counts for that kept its points, but lay in a wrongly ordered pair.
-FADING_DAYS, FADED = 120, 1.25
+FADING_DAYS = 120
+FADED = 1.25
 
 
 def need(times: list[Outing], today: date) -> float:
@@ -29,7 +31,8 @@ def need(times: list[Outing], today: date) -> float:
 
 def series_for(course_id: int) -> list[list[Card]]:
     """The neediest first. No two cards of a series share a year, so that there is one right order."""
-    cards, today = insights.by_card(insights.outings(course_id)), date.today()
+    cards = insights.by_card(insights.outings(course_id))
+    today = date.today()
     needs = {key: need(times, today) for key, times in cards.items()}
     course = db.session.get_one(Course, course_id)
     built: list[list[Card]] = [[] for _ in range(SERIES)]

@@ -60,7 +60,8 @@ def poll() -> Response:
 @bp.post("/play/<int:lesson_id>/draft")
 @on_play_thread
 def draft(lesson_id: int) -> tuple[Response, int]:
-    seated, sent = found(joining.seated(lesson_id, device())), answers.sent_draft()
+    seated = found(joining.seated(lesson_id, device()))
+    sent = answers.sent_draft()
     if sent.seat != seated.team:
         raise Refusal("You have been moved to another team, so that last change does not count.")
     return answers.save(lesson_id, sent, seated.pupil)
@@ -69,7 +70,8 @@ def draft(lesson_id: int) -> tuple[Response, int]:
 @bp.post("/play/<int:lesson_id>/move")
 @on_play_thread
 def move(lesson_id: int) -> Response:
-    (lesson, seated), form = seat_in(lesson_id), answers.MoveForm.checked()
+    (lesson, seated) = seat_in(lesson_id)
+    form = answers.MoveForm.checked()
     seat = found(seated.team)
     if lesson.alone:
         play.step_alone(lesson, form.revision.data, form.kind.data, ask_first=not form.confirmed.data)

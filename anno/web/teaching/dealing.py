@@ -36,7 +36,9 @@ class WishForm(Form):
     distance = one_of(*dealing.DISTANCES, default="between")
     size = number(FEWEST_CARDS, MOST_CARDS, required=False)
     since, until, title, shown = (text() for _ in range(4))
-    packs, categories, levels = texts(), texts(), numbers()
+    packs = texts()
+    categories = texts()
+    levels = numbers()
     seed = number(required=False)
 
     def wish(self) -> dealing.Wish:
@@ -62,8 +64,11 @@ def fingerprint(cards: list[Card]) -> str:
 
 @bp.get("")
 def deal(lesson: Lesson) -> str:
-    packs, seed = library.shelf(me().id), secrets.randbelow(LARGEST_ID)
-    cards, problem, wish = [], "", dealing.Wish()
+    packs = library.shelf(me().id)
+    seed = secrets.randbelow(LARGEST_ID)
+    cards = []
+    problem = ""
+    wish = dealing.Wish()
     try:
         wish = WishForm.checked_query().wish()
         cards = dealing.deal(lesson, packs, wish, Random(seed))

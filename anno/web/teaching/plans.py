@@ -70,7 +70,9 @@ class RoundForm(OptionsForm):
 
 
 class DeckForm(RoundForm):
-    packs, categories, levels = texts(), texts(), numbers()
+    packs = texts()
+    categories = texts()
+    levels = numbers()
 
     def source(self) -> plans.Source:
         return {"teacher": me().id, **{name: self[name].data for name in ("packs", "categories", "levels")}}
