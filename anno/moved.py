@@ -125,6 +125,7 @@ NAMES = {
         "largest_hand": "anno.rules.modes.doubt:DECK.largest_hand",
     },
     "anno.services.decks": {"HANDS": "anno.rules.modes.doubt:DECK.hands"},
+    "anno.services.plans": {"Source": "anno.models.planning:Source"},
     "anno.services.play": {"Unconfirmed": "anno.services.transactions:Unconfirmed"},
     "anno.services.tickets": {"digest": "anno.services.names:digest"},
     "anno.web.screens": {

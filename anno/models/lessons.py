@@ -1,14 +1,14 @@
 """One sitting, and who is in the room."""
 
 from datetime import date
-from typing import Any
 
 from sqlalchemy import ColumnElement, Double, false
 from sqlalchemy.ext.hybrid import hybrid_property
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from anno.models.base import Base, Id, link_to, part_of
 from anno.models.courses import Course, Pupil, Team
+from anno.models.planning import ChosenOptions, Fields, StoredAs
 
 PLAN = "plan"
 LOBBY = "lobby"
@@ -26,7 +26,8 @@ class Lesson(Base):
     day: Mapped[date] = mapped_column(default=date.today)
     position: Mapped[int] = mapped_column(default=0)  # Among the lessons that are prepared.
     practice: Mapped[bool] = mapped_column(default=False)  # Left out of the standings.
-    options: Mapped[dict[str, Any]] = mapped_column(default=dict)  # What its rounds use unless they say otherwise.
+    # What its rounds use unless they say otherwise.
+    options: Mapped[ChosenOptions] = mapped_column(StoredAs(ChosenOptions.of), default=ChosenOptions())
     extension: Mapped[bool] = mapped_column(default=False)
 
     # Playing alone: one pupil's attempt at an assignment.
@@ -48,6 +49,10 @@ class Lesson(Base):
     seconds_left: Mapped[float | None] = mapped_column(Double)  # On the timer, during a pause.
 
     course: Mapped[Course] = relationship()
+
+    @validates("options")
+    def _typed_options(self, _name: str, given: Fields) -> ChosenOptions:
+        return ChosenOptions.of(given)
 
     @hybrid_property
     def alone(self) -> bool:

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, validates
 
 from anno.models.base import Base, Id, now, part_of
+from anno.models.planning import ChosenOptions, Fields, Source, StoredAs, source_of
 
 PLANNED = "planned"
 PLAYING = "playing"
@@ -22,8 +23,8 @@ class Round(Base):
     status: Mapped[str] = mapped_column(default=PLANNED)
     mode: Mapped[str]
     title: Mapped[str]
-    source: Mapped[dict[str, Any]]  # Where its cards come from.
-    options: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    source: Mapped[Source] = mapped_column(StoredAs(source_of))  # Where its cards come from.
+    options: Mapped[ChosenOptions] = mapped_column(StoredAs(ChosenOptions.of), default=ChosenOptions())
     assigned: Mapped[list[int]] = mapped_column(default=list)  # Empty for every team.
 
     dealt: Mapped[str | None]  # The rules' Table, with its own copy of the cards.
@@ -31,6 +32,14 @@ class Round(Base):
     shown: Mapped[int] = mapped_column(default=0)  # The most backs that have been on show, whatever was undone.
     together: Mapped[bool] = mapped_column(default=False)
     scored: Mapped[bool] = mapped_column(default=True)
+
+    @validates("source")
+    def _typed_source(self, _name: str, given: Fields) -> Source:
+        return source_of(given)
+
+    @validates("options")
+    def _typed_options(self, _name: str, given: Fields) -> ChosenOptions:
+        return ChosenOptions.of(given)
 
 
 class Draft(Base):

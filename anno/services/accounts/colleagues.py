@@ -1,10 +1,12 @@
 """The first teacher removes a colleague's account, and takes over what it owned."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import delete, select, update
 
 from anno.models import Course, CourseShare, Erratum, Invitation, Pack, PackShare, Round, Teacher, db
+from anno.models.planning import DeckSource, SeriesSource
 from anno.services.access import found
 from anno.services.accounts import teachers
 from anno.services.transactions import Missing, transaction
@@ -35,7 +37,8 @@ def _hand_over_plans(colleague: Teacher, heir: Teacher) -> None:
     """A round's source says on whose shelf its cards are."""
     planned = select(Round).where(Round.source["teacher"].as_integer() == colleague.id)
     for round in db.session.scalars(planned).all():
-        round.source = round.source | {"teacher": heir.id}
+        if isinstance(round.source, SeriesSource | DeckSource):
+            round.source = replace(round.source, teacher=heir.id)
 
 
 def _hand_over_errata(colleague: Teacher, heir: Teacher) -> None:

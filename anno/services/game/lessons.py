@@ -8,6 +8,7 @@ from sqlalchemy import delete, exists, func, select, update
 
 from anno.models import Assignment, Course, Lesson, Round, Teacher, db
 from anno.models.lessons import LOBBY, PLAN, PODIUM
+from anno.models.planning import ChosenOptions, Fields
 from anno.services.access import lock
 from anno.services.game.rounds import rounds_of
 from anno.services.names import new_code, tidy
@@ -32,7 +33,7 @@ def play_now(teacher: Teacher, together: bool) -> Lesson:
 def create(course: Course, title: str = "", together: bool = False) -> Lesson:
     earlier = db.session.scalar(select(func.count()).where(Lesson.course_id == course.id, ~Lesson.alone))
     title = tidy(title, 200) if title.strip() else gettext("Lesson %(number)s", number=(earlier or 0) + 1)
-    lesson = Lesson(course=course, title=title, options={"together": together})
+    lesson = Lesson(course=course, title=title, options=ChosenOptions(together=together))
     lesson.grouping = "alone" if together else "choose"
     db.session.add(lesson)
     db.session.flush()
@@ -69,14 +70,14 @@ def free_code() -> str:
 
 
 @transaction()
-def change(lesson: Lesson, options: dict[str, Any] | None = None, **columns: Any) -> None:
+def change(lesson: Lesson, options: Fields | None = None, **columns: Any) -> None:
     """Options hold from the next round on."""
     lock(lesson)
     if "title" in columns:
         columns["title"] = tidy(columns["title"], 200)
     for name, value in columns.items():
         setattr(lesson, name, value)
-    lesson.options = lesson.options | (options or {})
+    lesson.options = lesson.options.updated(options or {})
     announce(Notice(lesson.id))
 
 

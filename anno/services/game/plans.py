@@ -1,12 +1,13 @@
 """A lesson's plan: which cards, in which mode, in which order."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import msgspec
 from sqlalchemy import func, select
 
 from anno.models import Course, Lesson, Round, db
+from anno.models.planning import CardsSource, ChosenOptions, DeckSource, Fields, SeriesSource, source_of
 from anno.models.rounds import DONE, PLANNED
 from anno.rules.game import FEWEST_CARDS
 from anno.rules.messages import Refusal
@@ -20,45 +21,37 @@ from anno.services.transactions import Notice, announce, transaction
 FIRST_MODE = next(iter(MODES))
 FIRST_PACK = "base"
 
-# A round's source is a series {"series", "cards"}, cards alone {"cards"}, or a deck {"packs", "categories", "levels"}.
-# "teacher" says whose shelf it came from, and "titles" translates its title.
-Source = dict[str, Any]
-
 
 def packs_for(lesson: Lesson, teacher_id: int | None = None) -> list[library.ShelvedPack]:
     shelf = library.shelf(teacher_id or lesson.course.owner_id)
     return errata.in_packs(lesson.course, library.playable(shelf, lesson.extension))
 
 
-def cards_source(cards: Sequence[Card]) -> Source:
-    """It names the cards by their keys. The rest of each copy serves only once its card is gone."""
-    return {"cards": msgspec.to_builtins(list(cards))}
+def cards_source(cards: Sequence[Card]) -> CardsSource:
+    return CardsSource(cards=msgspec.to_builtins(list(cards)))
 
 
-def series_source(series: library.ShelvedSeries, teacher_id: int | None) -> Source:
-    """The cards are copied too, so that the plan outlives the series."""
-    return {"series": series.key, "teacher": teacher_id, "titles": series.titles, **cards_source(series.cards)}
+def series_source(series: library.ShelvedSeries, teacher_id: int | None) -> SeriesSource:
+    copies = cards_source(series.cards).cards
+    return SeriesSource(series=series.key, teacher=teacher_id, titles=series.titles, cards=copies)
 
 
-def cards_of(lesson: Lesson, source: Source) -> list[Card]:
+def cards_of(lesson: Lesson, source: Fields) -> list[Card]:
     """As they are now: an edit after planning still reaches the lesson."""
-    if "packs" in source:
-        return [
-            card
-            for pack in packs_for(lesson, source.get("teacher"))
-            if pack.key in source["packs"]
-            for series in pack.series
-            for card in series.cards
-            if card.front.category in (source["categories"] or [card.front.category])
-            and card.level in (source["levels"] or [card.level])
-        ]
-    series = "series" in source and library.find_series(packs_for(lesson, source["teacher"]), source["series"])
-    return list(series.cards) if series else named_cards(lesson.course, source)
+    source = source_of(source)
+    if isinstance(source, DeckSource):
+        packs = [pack for pack in packs_for(lesson, source.teacher) if pack.key in source.packs]
+        return [card for pack in packs for series in pack.series for card in series.cards if source.admits(card)]
+    if isinstance(source, SeriesSource):
+        series = library.find_series(packs_for(lesson, source.teacher), source.series)
+        if series:
+            return list(series.cards)
+    return named_cards(lesson.course, source)
 
 
-def named_cards(course: Course, source: Source) -> list[Card]:
+def named_cards(course: Course, source: Fields) -> list[Card]:
     """The cards that a source names one by one, as they are now."""
-    copies = msgspec.convert(source["cards"], list[Card])
+    copies = CardsSource.of(source).copies()
     return errata.in_cards(course, library.as_they_are(copies, course))
 
 
@@ -71,7 +64,7 @@ def timeline_of(lesson: Lesson) -> tuple[Card, ...]:
 
 
 @transaction()
-def add(lesson: Lesson, mode: str, title: str, source: Source, options: dict[str, Any] | None = None) -> Round:
+def add(lesson: Lesson, mode: str, title: str, source: Fields, options: Fields | None = None) -> Round:
     lock(lesson)
     last = db.session.scalar(select(func.max(Round.position)).where(Round.lesson_id == lesson.id)) or 0
     round = Round(lesson_id=lesson.id, position=last + 1, title=title, source=source, assigned=[], status=PLANNED)
@@ -82,13 +75,13 @@ def add(lesson: Lesson, mode: str, title: str, source: Source, options: dict[str
 
 
 @transaction()
-def add_series(lesson: Lesson, teacher_id: int, key: str, mode: str, options: dict[str, Any] | None = None) -> Round:
+def add_series(lesson: Lesson, teacher_id: int, key: str, mode: str, options: Fields | None = None) -> Round:
     series = found(library.find_series(packs_for(lesson, teacher_id), key))
     return add(lesson, mode, series.title, series_source(series, teacher_id), options)
 
 
 @transaction()
-def change(lesson: Lesson, round: Round, mode: str, options: dict[str, Any], assigned: list[int]) -> None:
+def change(lesson: Lesson, round: Round, mode: str, options: Fields, assigned: list[int]) -> None:
     _planned(lesson, round)
     _set_mode(lesson, round, mode, options)
     round.assigned = assigned
@@ -104,7 +97,8 @@ def remove(lesson: Lesson, round: Round) -> None:
 def shift(lesson: Lesson, round: Round, by: int) -> None:
     _planned(lesson, round)
     planned = list(rounds_of(lesson, PLANNED))
-    if 0 <= (place := planned.index(round) + by) < len(planned):
+    place = planned.index(round) + by
+    if 0 <= place < len(planned):
         round.position, planned[place].position = planned[place].position, round.position
 
 
@@ -120,8 +114,8 @@ def switch_upcoming(lesson: Lesson, mode: str, without: str = "") -> None:
     """Play the round that is up next in this mode, and perhaps without one of the switches that it has."""
     lock(lesson)
     round = found(upcoming(lesson, mode))
-    switches = [switch for switch in round.options.get("switches", []) if switch != without]
-    _set_mode(lesson, round, mode, round.options | {"switches": switches})
+    switches = [switch for switch in round.options.switches or () if switch != without]
+    _set_mode(lesson, round, mode, replace(round.options, switches=switches))
     db.session.add(round)
     announce(Notice(lesson.id))
 
@@ -135,7 +129,7 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
         return None
     last = rounds[-1] if rounds else None
     mode = MODES[wanted_mode or (last.mode if last else FIRST_MODE)]
-    options = {name: value for name, value in last.options.items() if name in ("switches", "hand")} if last else {}
+    options = ChosenOptions(switches=last.options.switches, hand=last.options.hand) if last else ChosenOptions()
     round = Round(lesson_id=lesson.id, position=last.position + 1 if last else 1, mode=mode.name, options=options)
     round.assigned = []
     round.status = PLANNED
@@ -143,6 +137,18 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
         round.title = last.title
         round.source = last.source
         return round
+    teacher_id, in_turn = _series_in_turn(lesson)
+    timeline = timeline_of(lesson) if mode.keeps_timeline else ()
+    for series in in_turn:
+        if len(mode.playable(series.cards, timeline)) >= FEWEST_CARDS:
+            round.title = series.title
+            round.source = series_source(series, teacher_id)
+            return round
+    return None
+
+
+def _series_in_turn(lesson: Lesson) -> tuple[int | None, list[library.ShelvedSeries]]:
+    """The teacher whose shelf was last played from, and its series from that one on, the unplayed first."""
     # The course's earlier lessons count too, so that week two goes on where week one stopped.
     in_course = select(Round.source["series"].as_string(), Round.source["teacher"].as_integer()).join(Lesson)
     in_course = in_course.where(Lesson.course_id == lesson.course_id, Round.status != PLANNED)
@@ -153,13 +159,7 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     packs.sort(key=lambda pack: (not library.find_series([pack], previous), pack.key != FIRST_PACK))
     shelf = [series for pack in packs for series in pack.series]
     after = next((place + 1 for place, series in enumerate(shelf) if series.key == previous), 0)
-    timeline = timeline_of(lesson) if mode.keeps_timeline else ()
-    for series in sorted(shelf[after:] + shelf[:after], key=lambda series: series.key in played):
-        if len(mode.playable(series.cards, timeline)) >= FEWEST_CARDS:
-            round.title = series.title
-            round.source = series_source(series, teacher_id)
-            return round
-    return None
+    return teacher_id, sorted(shelf[after:] + shelf[:after], key=lambda series: series.key in played)
 
 
 def _planned(lesson: Lesson, round: Round) -> None:
@@ -169,12 +169,13 @@ def _planned(lesson: Lesson, round: Round) -> None:
     announce(Notice(lesson.id, "room"))
 
 
-def _set_mode(lesson: Lesson, round: Round, mode: str, options: dict[str, Any]) -> None:
-    if mode not in MODES or bool(MODES[mode].deck) != ("packs" in round.source):
+def _set_mode(lesson: Lesson, round: Round, mode: str, options: Fields) -> None:
+    if mode not in MODES or bool(MODES[mode].deck) != isinstance(round.source, DeckSource):
         raise Refusal("That mode cannot be played with these cards.")
     if not MODES[mode].deck:
         MODES[mode].check_size(MODES[mode].playable(cards_of(lesson, round.source)))
-    switches = [switch for switch in options.get("switches", []) if switch in MODES[mode].switches]
+    chosen = ChosenOptions.of(options)
+    switches = [switch for switch in chosen.switches or () if switch in MODES[mode].switches]
     round.mode = mode
-    round.options = options | {"switches": switches}
+    round.options = replace(chosen, switches=switches)
     announce(Notice(lesson.id, "room"))

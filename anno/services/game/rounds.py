@@ -1,12 +1,12 @@
 """Reading a lesson's rounds, and the room that they are played in."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import bindparam, exists, select
 
 from anno.models import Draft, Lesson, Phone, Round, Seat, db
 from anno.models.lessons import ROUND
+from anno.models.planning import Fields, Settings
 from anno.models.rounds import PLAYING
 from anno.rules.game import Game, Room
 from anno.rules.modes import MODES
@@ -15,15 +15,7 @@ from anno.rules.table import Options
 from anno.rules.terms import Terms
 from anno.services.game.serializing import load_answer, load_game, load_table
 
-DEFAULTS: dict[str, Any] = {
-    "together": False,
-    "points": True,
-    "scale": "standard",
-    "negatives": True,
-    "timer": 0,
-    "switches": [],
-    "hand": 9,
-}
+DEFAULTS = Settings()
 _SEATS = select(Seat.team_id, Seat.away).where(Seat.lesson_id == bindparam("lesson"))
 _DRAFTS = select(Draft.seat, Draft.answer).where(Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"))
 
@@ -47,14 +39,16 @@ def answers_are_open(lesson: Lesson) -> bool:
     return round is not None and round.status == PLAYING and game_of(round).slot is not None
 
 
-def settings(lesson: Lesson, round: Round | None = None) -> dict[str, Any]:
-    return DEFAULTS | lesson.options | (round.options if round else {})
+def settings(lesson: Lesson, round: Round | None = None) -> Settings:
+    of_lesson = DEFAULTS.updated(lesson.options)
+    return of_lesson.updated(round.options) if round else of_lesson
 
 
-def rule_options(chosen: dict[str, Any], cooperative: bool) -> Options:
-    syllabus = Syllabus(chosen["scale"], chosen["negatives"])
-    together = chosen["together"] and cooperative
-    return Options(together, chosen["points"], syllabus, frozenset(chosen["switches"]), chosen["hand"])
+def rule_options(chosen: Fields, cooperative: bool) -> Options:
+    chosen = Settings.of(chosen)
+    syllabus = Syllabus(chosen.scale, chosen.negatives)
+    together = chosen.together and cooperative
+    return Options(together, chosen.points, syllabus, frozenset(chosen.switches), chosen.hand)
 
 
 def terms_of(lesson: Lesson, round: Round) -> Terms:

@@ -1,6 +1,7 @@
 """Pauses and timers. A timer is a stored deadline, so it holds with no browser open."""
 
 import time
+from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -28,9 +29,9 @@ def pause(lesson: Lesson, paused: bool) -> None:
 def set_timer(lesson: Lesson, seconds: int) -> None:
     """For every answer from now on, starting with the open one. 0 turns it off."""
     lock(lesson)
-    lesson.options = lesson.options | {"timer": seconds}
+    lesson.options = replace(lesson.options, timer=seconds)
     if round := on_table(lesson):
-        round.options = round.options | {"timer": seconds}
+        round.options = replace(round.options, timer=seconds)
         play.wind(lesson, seconds if game_of(round).slot else 0)
     announce(Notice(lesson.id))
 
@@ -38,7 +39,7 @@ def set_timer(lesson: Lesson, seconds: int) -> None:
 def in_force(lesson: Lesson, round: Round | None) -> int:
     """The timer's seconds. It is off while answers are open with no clock running, as after an undo."""
     stopped = round and game_of(round).slot and not (lesson.deadline or lesson.seconds_left)
-    return 0 if stopped else int(settings(lesson, round)["timer"])
+    return 0 if stopped else settings(lesson, round).timer
 
 
 def expire(awake_since: float = 0) -> None:

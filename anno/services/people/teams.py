@@ -89,7 +89,7 @@ def add_several(lesson: Lesson, count: int) -> None:
 @transaction()
 def without_phones(lesson: Lesson, together: bool) -> None:
     lock(lesson)
-    lesson.options = lesson.options | {"together": together}
+    lesson.options = replace(lesson.options, together=together)
     add_several(lesson, 0 if together else USUAL_TEAMS - len(seats_of(lesson)))
     announce(Notice(lesson.id))
 

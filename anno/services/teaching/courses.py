@@ -46,7 +46,8 @@ def series_played(course_id: int) -> set[str]:
 
 @transaction()
 def create(teacher: Teacher, title: str) -> Course:
-    db.session.add(course := Course(owner_id=teacher.id, title=tidy(title, LONGEST_TITLE)))
+    course = Course(owner_id=teacher.id, title=tidy(title, LONGEST_TITLE))
+    db.session.add(course)
     db.session.flush()
     return course
 

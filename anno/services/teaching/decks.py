@@ -1,10 +1,11 @@
 """Choosing the deck for a game that takes any set of cards."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from anno.models import Lesson, Round
+from anno.models.planning import ChosenOptions, DeckSource, Fields
 from anno.rules.modes import DECKS
 from anno.services.content.library import ShelvedPack
 from anno.services.game import plans
@@ -34,7 +35,7 @@ def categories(packs: list[ShelvedPack], keys: Collection[str]) -> list[str]:
     return sorted({card.front.category for pack in packs if pack.key in keys for card in pack.cards} - {""})
 
 
-def size(lesson: Lesson, source: plans.Source, hand: int, mode: str = USUAL_MODE) -> Size:
+def size(lesson: Lesson, source: Fields, hand: int, mode: str = USUAL_MODE) -> Size:
     """Before any team is there, it is counted for the fewest that can play."""
     cards = len(plans.cards_of(lesson, source))
     here = sum(not seat.away for seat in teams.seats_of(lesson))
@@ -50,11 +51,12 @@ def size(lesson: Lesson, source: plans.Source, hand: int, mode: str = USUAL_MODE
 
 
 @transaction()
-def add(lesson: Lesson, mode: str, source: plans.Source, options: dict[str, Any]) -> Round:
-    hand = options.get("hand", DEFAULTS["hand"])
+def add(lesson: Lesson, mode: str, source: Fields, options: Fields) -> Round:
+    deck = DeckSource.of(source)
+    hand = DEFAULTS.updated(ChosenOptions.of(options)).hand
     if mode in DECKS:  # The plan refuses any other.
-        counted = size(lesson, source, hand, mode)
+        counted = size(lesson, deck, hand, mode)
         DECKS[mode].check(counted.cards, counted.teams, hand)
-    chosen = [pack for pack in plans.packs_for(lesson, source["teacher"]) if pack.key in source["packs"]]
+    chosen = [pack for pack in plans.packs_for(lesson, deck.teacher) if pack.key in deck.packs]
     titles = chosen[0].titles if len(chosen) == 1 else {}
-    return plans.add(lesson, mode, ", ".join(pack.title for pack in chosen), source | {"titles": titles}, options)
+    return plans.add(lesson, mode, ", ".join(pack.title for pack in chosen), replace(deck, titles=titles), options)

@@ -7,11 +7,11 @@ from datetime import date
 from random import Random
 from typing import Any
 
-import msgspec
 from sqlalchemy import delete, exists, select
 
 from anno.models import Assignment, Course, Lesson, Phone, Presence, Pupil, Round, Teacher, db
 from anno.models.lessons import LOBBY, PODIUM
+from anno.models.planning import CardsSource, ChosenOptions, Fields
 from anno.models.rounds import DONE
 from anno.rules.game import FEWEST_CARDS, MOST_CARDS, Move
 from anno.rules.messages import Refusal
@@ -27,7 +27,7 @@ from anno.services.people import register, roster, teams
 from anno.services.reports import standings
 from anno.services.transactions import Notice, announce, transaction
 
-ALONE = {"together": False, "timer": 0, "points": True}
+ALONE = ChosenOptions(together=False, timer=0, points=True)
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,7 @@ def set_series(
     for key in dict.fromkeys(keys):
         series = found(library.find_series(packs, key))
         MODES[mode].check_size(MODES[mode].playable(series.cards))
-        source = plans.cards_source(series.cards) | {"titles": series.titles}
-        rounds.append({"mode": mode, "title": series.title, "source": source, "options": {}})
+        rounds.append(_planned(mode, series.title, series.titles, series.cards, ChosenOptions()))
     title = title.strip() or ", ".join(str(one["title"]) for one in rounds)[:200]
     return _assign(course, title, rounds, due=due, counts=counts)
 
@@ -111,10 +110,14 @@ def _playable_alone(lesson: Lesson) -> list[dict[str, Any]]:
         cards = [game.table.cards[card] for card in game.table.in_play]
         lying = [card for one in rounds if mode.keeps_timeline and one["mode"] == mode.name for card in cards_of(one)]
         if not game.deck and len(mode.playable(cards, lying)) >= FEWEST_CARDS:
-            source = plans.cards_source(cards) | {"titles": round.source.get("titles", {})}
-            options = settings(lesson, round)
-            rounds.append({"mode": mode.name, "title": round.title, "source": source, "options": options})
+            rounds.append(_planned(mode.name, round.title, round.source.titles, cards, settings(lesson, round)))
     return rounds
+
+
+def _planned(mode: str, title: str, titles: dict[str, str], cards: Sequence[Card], options: Fields) -> dict[str, Any]:
+    """A round as the JSON of an assignment's plan holds it."""
+    source = replace(plans.cards_source(cards), titles=titles)
+    return {"mode": mode, "title": title, "source": dict(source), "options": dict(options)}
 
 
 @transaction()
@@ -188,7 +191,7 @@ def _finishers(course_id: int) -> dict[int | None, set[int | None]]:
 
 def cards_of(round: dict[str, Any]) -> list[Card]:
     """The copies that were made when the work was set."""
-    return msgspec.convert(round["source"]["cards"], list[Card])
+    return CardsSource.of(round["source"]).copies()
 
 
 def on_paper(assignment: Assignment) -> list[tuple[dict[str, Any], tuple[Card, ...]]]:
@@ -218,7 +221,9 @@ def _begin(assignment: Assignment, pupil: Pupil) -> Lesson:
     db.session.add(lesson)
     db.session.flush()
     for position, one in enumerate(assignment.plan["rounds"], 1):
-        db.session.add(Round(lesson_id=lesson.id, position=position, **(one | {"options": one["options"] | ALONE})))
+        round = Round(lesson_id=lesson.id, position=position, **one)
+        round.options = round.options.updated(ALONE)
+        db.session.add(round)
     db.session.add(Presence(lesson_id=lesson.id, pupil_id=pupil.id, team_id=teams.add(lesson, pupil).id))
     play.move(lesson, lesson.revision, Move(play.NEXT))
     return lesson

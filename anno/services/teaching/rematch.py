@@ -57,5 +57,6 @@ def add_to(lesson: Lesson) -> None:
 
 @transaction()
 def prepare(course: Course) -> Lesson:
-    add_to(lesson := lessons.create(course, gettext("Rematch")))
+    lesson = lessons.create(course, gettext("Rematch"))
+    add_to(lesson)
     return lesson

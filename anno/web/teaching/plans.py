@@ -1,7 +1,6 @@
 """Planning a lesson: browsing the packs, and choosing each round's series, mode and options."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from flask import redirect, render_template, url_for
 from htmx_flask import request
@@ -10,6 +9,7 @@ from wtforms import BooleanField, DateField
 from wtforms.validators import Optional
 
 from anno.models import Lesson, Round
+from anno.models.planning import ChosenOptions, DeckSource
 from anno.models.rounds import PLANNED
 from anno.rules.modes import DECKS, MODES
 from anno.rules.table import Card
@@ -27,21 +27,29 @@ from anno.web.shared.guards import back, for_teachers, me
 bp = for_teachers("plans", "/lessons/<int:lesson_id>")
 
 PAGE = 40
+_YES_OR_NO = {"yes": True, "no": False}
 _DECK_PARTS = {"count": "teaching/plans/deck_count.html", "categories": "teaching/plans/deck_categories.html"}
 
 
 class OptionsForm(Form):
     """An option that is left blank is inherited."""
 
-    together, points, negatives = (one_of("", "yes", "no", default="") for _ in range(3))
+    together = one_of("", "yes", "no", default="")
+    points = one_of("", "yes", "no", default="")
+    negatives = one_of("", "yes", "no", default="")
     scale = one_of("", "standard", "strict", "generous", default="")
     timer = number(0, 3600, required=False)
     hand = number(3, 9, required=False)
 
-    def options(self) -> dict[str, Any]:
-        names = ("together", "points", "negatives", "scale", "timer", "hand")
-        given = {name: self[name].data for name in names if self[name].data not in ("", None)}
-        return {name: {"yes": True, "no": False}.get(value, value) for name, value in given.items()}
+    def options(self) -> ChosenOptions:
+        return ChosenOptions(
+            together=_YES_OR_NO.get(self.together.data),
+            points=_YES_OR_NO.get(self.points.data),
+            negatives=_YES_OR_NO.get(self.negatives.data),
+            scale=self.scale.data or None,
+            timer=self.timer.data,
+            hand=self.hand.data,
+        )
 
 
 class _PlanQuery(Form):
@@ -65,8 +73,8 @@ class RoundForm(OptionsForm):
     switches = texts()
     assigned = numbers()
 
-    def options(self) -> dict[str, Any]:
-        return super().options() | {"switches": self.switches.data}
+    def options(self) -> ChosenOptions:
+        return replace(super().options(), switches=self.switches.data)
 
 
 class DeckForm(RoundForm):
@@ -74,8 +82,10 @@ class DeckForm(RoundForm):
     categories = texts()
     levels = numbers()
 
-    def source(self) -> plans.Source:
-        return {"teacher": me().id, **{name: self[name].data for name in ("packs", "categories", "levels")}}
+    def source(self) -> DeckSource:
+        return DeckSource(
+            teacher=me().id, packs=self.packs.data, categories=self.categories.data, levels=self.levels.data
+        )
 
     def offer_categories(self, packs: list[library.ShelvedPack]) -> list[str]:
         """Those of the ticked packs, each once. Any other is dropped, or it would narrow the deck unseen."""
