@@ -11,7 +11,7 @@ from anno.services.transactions import Notice, announce
 
 PERSONAL_CODE_LENGTH = 6
 
-Farewell = Literal["", "removed", "absent", "replaced", "turned away"]
+Farewell = Literal["", "removed", "absent", "replaced", "turned away", "not now", "merged"]
 
 
 def visit(lesson_id: int, token: str) -> Visit:
@@ -23,10 +23,14 @@ def visit(lesson_id: int, token: str) -> Visit:
 
 
 def farewell(token: str) -> str:
-    """Why this device was last put out of a lesson that is still going."""
-    query = select(Visit.farewell).join(Lesson).where(Visit.token == token, Lesson.stage != PODIUM)
-    in_class = query.where(~Lesson.alone)
-    return db.session.scalar(in_class.order_by(Lesson.id.desc()).limit(1)) or ""
+    """Why this device was last put out of a lesson that is still going, or by a merge out of its homework."""
+    still_matters = (~Lesson.alone & (Lesson.stage != PODIUM)) | (Visit.farewell == "merged")
+    query = select(Visit.farewell).join(Lesson).where(Visit.token == token, still_matters)
+    return db.session.scalar(query.order_by(Lesson.id.desc()).limit(1)) or ""
+
+
+def forget_merge(token: str) -> None:
+    db.session.execute(update(Visit).filter_by(token=token, farewell="merged").values(farewell=""))
 
 
 def unseat(why: Farewell, *where: ColumnElement[bool]) -> None:
@@ -59,8 +63,8 @@ def disown(pupil: Pupil, *where: ColumnElement[bool], keep_code: bool = False) -
     close_homework(pupil)
 
 
-def close_homework(pupil: Pupil) -> None:
+def close_homework(pupil: Pupil, why: Farewell = "") -> None:
     """On the devices that are no longer trusted as this pupil."""
     attempts = select(Lesson.id).where(Lesson.pupil_id == pupil.id)
     trusted = select(Device.token).where(Device.pupil_id == pupil.id, Device.trusted)
-    unseat("", Phone.lesson_id.in_(attempts), Phone.token.not_in(trusted))
+    unseat(why, Phone.lesson_id.in_(attempts), Phone.token.not_in(trusted))

@@ -267,7 +267,10 @@ def decide(lesson: Lesson, phone_id: int, admit: bool) -> None:
     if phone.asked_team_id and admit:
         latecomers.let_in(lesson, Phone.id == phone.id)
     elif phone.asked_team_id:
-        withdraw(lesson, phone.token)
+        token = phone.token
+        withdraw(lesson, token)
+        if not seated(lesson.id, token):
+            devices.visit(lesson.id, token).farewell = "not now"
     elif admit:
         _replace_others(lesson, phone)
         trust(phone.pupil, phone.token)
@@ -311,6 +314,8 @@ def identify(course: Course, token: str, name: str, typed: str, *, may_be_new: b
     name = tidy(name)
     namesakes = [pupil for pupil in roster.pupils_of(course.id) if pupil.name_key in _keys(name)]
     if namesakes:
+        if not typed.strip():
+            raise Refusal("%(name)s is in this class already. Type their personal code.", name=namesakes[0].name)
         pupil = next((one for one in namesakes if one.code == read_code(typed)), namesakes[0])
         prove(pupil, token, typed)
         return pupil
@@ -333,6 +338,7 @@ def _keys(typed: str) -> set[str]:
 @transaction()
 def trust(pupil: Pupil, token: str) -> None:
     devices.remember(token, pupil, trusted=True)
+    devices.forget_merge(token)
     doubted = select(Phone).filter_by(token=token, pupil_id=pupil.id, waiting=True, asked_team_id=None)
     for phone in db.session.scalars(doubted):
         phone.waiting = False

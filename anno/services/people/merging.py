@@ -50,7 +50,7 @@ def take_over(duplicate: Pupil, pupil: Pupil) -> None:
     for assignment in db.session.scalars(select(Assignment).where(Assignment.course_id == pupil.course_id)):
         assignment.pupil_ids = sorted({pupil.id if one == duplicate.id else one for one in assignment.pupil_ids})
     _join_teams_of_one(pupil.id)
-    devices.close_homework(pupil)
+    devices.close_homework(pupil, "merged")
 
 
 def _keep_better_rounds(pupil_id: int, both: tuple[int, int]) -> None:

@@ -8,6 +8,7 @@ from anno.models import Device, Lesson, Member, Phone, Presence, Pupil, Round, S
 from anno.models.courses import JOINED, LISTED, SENT_OUT
 from anno.models.lessons import LOBBY, PLAN, PODIUM
 from anno.models.rounds import DONE, PLAYING
+from anno.rules.messages import Refusal
 from anno.services.access import lock
 from anno.services.game import points
 from anno.services.game.rounds import answers_are_open, rounds_of
@@ -66,6 +67,8 @@ def set_place(
     elif whole or lesson.stage == PODIUM:
         _mend_lesson(lesson, pupil, here, team_id)
     elif here:
+        if ask and team_id and not _if_seated(lesson, team_id):
+            raise Refusal("That team has left the lesson. Choose one that is playing.")
         teams.place(lesson, pupil, _if_seated(lesson, team_id))
     else:
         _mark_absent(lesson, pupil, "absent")

@@ -23,7 +23,7 @@ from anno.models import (
     Team,
     db,
 )
-from anno.models.lessons import ROUND
+from anno.models.lessons import PODIUM, ROUND
 from anno.models.rounds import DONE
 from anno.rules.answers import Answer
 from anno.rules.game import Game, Room
@@ -32,6 +32,7 @@ from anno.services.game import plans, points
 from anno.services.game.rounds import game_of, is_idle, on_table, terms_of
 from anno.services.game.serializing import load_answer
 from anno.services.people.teams import last_lesson
+from anno.services.screens.boards import Board
 
 # Building a statement takes longer than running it, and these run at every press.
 _LESSON, _ROUND = bindparam("lesson", type_=Integer), bindparam("round", type_=Integer)
@@ -155,6 +156,14 @@ class Scene:
     @cached_property
     def places(self) -> dict[int, int]:
         return points.ranking(self.earned, self.teams)
+
+    @cached_property
+    def board(self) -> Board:
+        return Board.of(self.places, is_final=self.lesson.stage == PODIUM)
+
+    def has_left(self, seat: int) -> bool:
+        """Such a team keeps its points and its place."""
+        return seat not in self.teams
 
     @cached_property
     def people(self) -> list[Person]:

@@ -61,11 +61,12 @@ def start() -> str | Response:
 def code() -> str | Response:
     if request.method == "GET":
         token = device()
+        farewell = devices.farewell(token)
         return render_template(
             "classroom/joining/code.html",
-            running=joining.running_lesson(token),
+            running=None if farewell == "removed" else joining.running_lesson(token),
             mine=joining.trusted(token),
-            farewell=devices.farewell(token),
+            farewell=farewell,
         )
     typed = read_code(CodeForm.checked().code.data)
     if len(typed) == devices.PERSONAL_CODE_LENGTH:

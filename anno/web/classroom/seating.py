@@ -1,5 +1,6 @@
 """The teacher's hold on the room: teams, pupils, the register, the lock and the code."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 from flask import make_response, render_template
@@ -68,7 +69,8 @@ def _register(lesson: Lesson, form: RoundChoice) -> _Register:
     round = access.round_of(lesson, form.round.data) if form.round.data else None
     whole = not round and (form.whole.data or lesson.stage == PODIUM)
     lines = attendance.lines(lesson, round, whole)
-    return {"lesson": lesson, "round": round, "whole": whole, "teams": register.teams_of(lesson), "lines": lines}
+    offered = register.teams_of(lesson) if round or whole else [seat.team for seat in teams.seats_of(lesson)]
+    return {"lesson": lesson, "round": round, "whole": whole, "teams": offered, "lines": lines}
 
 
 @bp.get("/people")
@@ -177,8 +179,14 @@ def place(lesson: Lesson, pupil_id: int) -> Response:
         ask=not form.confirmed.data,
     )
     after = _register(lesson, form)
-    changed = [line for line in after["lines"] if line.pupil is pupil or line not in before["lines"]]
+    changed = [line for line in after["lines"] if line.pupil is not pupil and line not in before["lines"]]
+    changed += [_with_team_kept(line, form) for line in after["lines"] if line.pupil is pupil]
     return make_response(render_template("classroom/seating/changed.html", **after, changed=changed))
+
+
+def _with_team_kept(line: attendance.Line, form: PlaceForm) -> attendance.Line:
+    """The menu of a pupil who has just been unticked stays as it was, so that ticking again undoes the slip."""
+    return line if line.here else replace(line, team_id=form.team.data)
 
 
 @bp.post("/pupils/<int:pupil_id>/name")

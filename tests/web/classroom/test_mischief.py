@@ -110,6 +110,14 @@ def test_cancelling_does_not_open_the_team_of_a_name_that_was_picked(app, lesson
     assert register.places(lesson)[named(lesson, "Cy").id] == seats_in(lesson)[1]
 
 
+def test_a_phone_that_loses_its_name_to_not_now_is_told(app, owner, lesson, rivals):
+    roster.enrol(lesson.course, [("Cy", "")])
+    teams.place(lesson, named(lesson, "Cy"), seats_in(lesson)[1])
+    late = Visitor(app).join(lesson, "Cy", None)
+    tap(owner, lesson, on="")
+    assert "Your teacher said not now" in late.get("/join").text
+
+
 def test_sharing_a_device_takes_nobody_out_of_a_rival_team(lesson, rivals):
     ana, _ = rivals
     roster.enrol(lesson.course, [("Cy", "")])

@@ -239,6 +239,14 @@ class TestHomework:
         self.attempt(work, named(lesson, "Ana"), 1)
         assert [line.overall for line in standings.of(lesson.course).alone] == [finished]
 
+    def test_a_phone_that_a_merge_puts_out_is_told_how_to_go_on(self, app, owner, lesson, work):
+        phone = Visitor(app)
+        phone.do(f"/h/{work.code}", name="Ana K")
+        merge(owner, lesson, "Ana K", "Ana")
+        assert "joined your name with another" in phone.get("/join").text
+        phone.do(f"/h/{work.code}", name="Ana", code=named(lesson, "Ana").code)
+        assert "joined your name with another" not in phone.get("/join").text
+
     def test_both_lists_say_what_is_done_and_until_when(self, owner, lesson, work):
         self.attempt(work, named(lesson, "Ana"), 2)
         assert re.search(
@@ -272,3 +280,38 @@ class TestHomework:
         url = f"/courses/{lesson.course_id}/homework"
         assert key in owner.get(url).text
         assert owner.do(url, series=key, mode="easy")
+
+
+def test_from_now_on_only_teams_in_play_can_be_chosen(owner, lesson):
+    rabbits, rockets = seats_in(lesson)
+    teams.remove(lesson, rockets)
+    menus = f"/lessons/{lesson.id}/people"
+    assert f'<option value="{rockets}"' in owner.get(f"{menus}?whole=y").text.partition('id="team-')[2]
+    assert "Rockets</option>" not in owner.get(menus).text
+    assert "has left the lesson" in place(owner, lesson, "Ana", here="y", team=rockets).text
+    assert register.places(lesson)[named(lesson, "Ana").id] == rabbits
+    assert "Rockets Left the game" in words(owner.screen(f"/lessons/{lesson.id}"))
+
+
+def test_an_unticked_line_keeps_its_team_for_the_next_tick(owner, lesson):
+    rockets = seats_in(lesson)[1]
+    line = place(owner, lesson, "Bo", team=rockets, confirmed="y").text
+    assert re.search(rf'<option value="{rockets}"\s+selected', line)
+    assert named(lesson, "Bo").id not in register.places(lesson)
+
+
+def test_the_podium_says_how_many_teams_it_has_no_room_for(teacher, owner):
+    lesson = lesson_with(teacher, ("easy", RIGHT), seats=20)
+    play_round(lesson, RIGHT, RIGHT, ONE_OUT, *[None] * 17)
+    press(lesson, "finish")
+    wall = owner.screen(f"/lessons/{lesson.id}")
+    assert len(pages.wall(wall)) == 15
+    assert "and 5 more teams" in words(wall)
+
+
+def test_a_round_that_is_ended_for_want_of_rivals_says_so(teacher, owner):
+    lesson = lesson_with(teacher, ("competitive", RIGHT), seats=2)
+    press(lesson)
+    teams.set_away(lesson, seats_in(lesson)[0], True)
+    press(lesson, "end")
+    assert "The round has ended" in owner.screen(f"/lessons/{lesson.id}")

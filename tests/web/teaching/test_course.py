@@ -57,7 +57,8 @@ def finish(phone, lesson, right):
 
 def test_homework_takes_the_personal_code_can_be_resumed_and_counts_the_first_attempt(app, owner, course, work):
     ana, phone = roster.pupils_of(course.id)[0], Visitor(app)
-    assert "not the personal code" in phone.post(f"/h/{work.code}", name="Ana").text
+    assert "Type their personal code" in phone.post(f"/h/{work.code}", name="Ana").text
+    assert "not the personal code" in phone.post(f"/h/{work.code}", name="Ana", code="AAAAAA").text
     lesson = begin(phone, work, name="ana", code=ana.code)
     assert begin(Visitor(app), work, name="Ana", code=ana.code) is lesson
     assert phone.post(f"{phone.page}/move", revision=lesson.revision, kind="finish").status_code == 422
