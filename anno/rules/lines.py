@@ -1,7 +1,7 @@
 """The short line that the game master types for a team with no phone."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from string import ascii_uppercase
@@ -9,6 +9,15 @@ from string import ascii_uppercase
 from anno.rules.answers import Answer, Question
 from anno.rules.messages import Refusal
 from anno.rules.parsing import parse_date
+
+
+class Unreadable(Refusal):
+    """The first reason why typed cells were refused, and the names of them all."""
+
+    def __init__(self, first: Refusal, cells: Collection[str]) -> None:
+        ValueError.__init__(self, *first.args)
+        self.message = first.message
+        self.cells = cells
 
 
 def read_row(question: Question, line: str) -> tuple[int, ...]:
@@ -32,6 +41,25 @@ def read_row(question: Question, line: str) -> tuple[int, ...]:
     placed = [(int(number), False, cards[letter]) for letter, number in typed]
     placed += [(number, True, card) for number, card in enumerate(question.fixed, 1)]
     return tuple(card for *_, card in sorted(placed, key=lambda place: place[:2]))
+
+
+def spell_row(row: Sequence[int], question: Question | None) -> str:
+    """The line that would be typed for a row.
+
+    >>> spell_row((2, 3, 4, 1, 0), Question("", row=(3, 4, 0, 1, 2), fixed=(3, 4)))
+    'C1 B3 A3'
+    >>> spell_row((2, 0, 1), Question("", row=(0, 1, 2)))
+    'C A B'
+    """
+    fixed = question.fixed if question else ()
+    gap = 1
+    words = []
+    for card in row:
+        if card in fixed:
+            gap += 1
+        elif card < len(ascii_uppercase):
+            words.append(f"{ascii_uppercase[card]}{gap if fixed else ''}")
+    return " ".join(words)
 
 
 def _read_choices(question: Question, line: str) -> dict[int, int]:
@@ -85,25 +113,34 @@ class Typed:
         >>> answer.years, len(refusals)
         ({0: 1900, 2: 1920}, 1)
         """
-        cells: list[Callable[[Answer], Answer]] = []
-        if question.row and (self.line.strip() or not answer.row):
-            cells.append(partial(self._with_row, question))
-        if question.choices and self.line.strip():
-            cells.append(partial(self._with_choices, question))
-        cells += [partial(self._with_year, card) for card in question.years if self.years.get(card, "").strip()]
-        if self.bid.strip():
-            cells.append(self._with_bid)
-        refusals = []
-        for cell in cells:
+        cells = self._filled(answer, question)
+        if not cells:
+            raise Refusal("That card's year is not being asked.")
+        reasons = []
+        for name, cell in cells:
             try:
                 answer = question.check(cell(answer), void)
             except Refusal as refusal:
-                refusals.append(refusal)
-        if not cells:
-            raise Refusal("That card's year is not being asked.")
+                reasons.append((name, refusal))
+        names = [name for name, _reason in reasons]
+        refusals: list[Refusal] = [Unreadable(reason, names) for _name, reason in reasons]
         if len(refusals) == len(cells):
             raise refusals[0]
         return answer, refusals
+
+    def _filled(self, answer: Answer, question: Question) -> list[tuple[str, Callable[[Answer], Answer]]]:
+        """Each cell that has to be read: its name, and what it does to an answer."""
+        cells: list[tuple[str, Callable[[Answer], Answer]]] = []
+        if question.row and (self.line.strip() or not answer.row):
+            cells.append(("line", partial(self._with_row, question)))
+        if question.choices and self.line.strip():
+            cells.append(("line", partial(self._with_choices, question)))
+        for card in question.years:
+            if self.years.get(card, "").strip():
+                cells.append((f"year-{card}", partial(self._with_year, card)))
+        if self.bid.strip():
+            cells.append(("bid", self._with_bid))
+        return cells
 
     def _with_row(self, question: Question, answer: Answer) -> Answer:
         return replace(answer, row=read_row(question, self.line))

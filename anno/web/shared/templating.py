@@ -19,6 +19,8 @@ from markupsafe import Markup
 
 from anno.rules import parse_date
 from anno.rules.dates import Date
+from anno.rules.lines import spell_row
+from anno.rules.marks import total
 from anno.rules.messages import Message
 from anno.rules.modes import MODES
 from anno.rules.spelling import spell_date, spell_year
@@ -158,6 +160,7 @@ def install(app: Flask) -> None:
     jinja.add_extension(Unindented)
     jinja.undefined = StrictUndefined
     jinja.filters.update(say=say, local=local, spelled=spelled, signed=signed, grouped=grouped, counted=counted)
+    jinja.filters.update(as_typed=spell_row, total=total)
     jinja.globals.update(asset=asset, card=card, category=category, emblem=emblem, fold=fold, language=language)
     jinja.globals.update(macros=macros, qr=qr, ruler=ruler, COLOURS=COLOURS, LANGUAGES=LANGUAGES, MODES=MODES)
     jinja.globals.update(
