@@ -1,9 +1,14 @@
-"""Which teams have a row under Type answers."""
+"""Which teams have a row under Type answers, and which of its cells were refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from anno.rules.lines import Unreadable
 from anno.services.names import name_key
 from anno.services.screens.snapshots import Scene
+from anno.web.shared.forms import Invalid
+from anno.web.shared.languages import say
 
 _MOST_ROWS = 40  # They are drawn again at every draft, so a hall's other teams are looked up by name.
 _MOST_FOUND = 6
@@ -22,6 +27,15 @@ def panel(scene: Scene) -> Panel | None:
     if len(scene.asked) > _MOST_ROWS:
         return Panel(scene.phoneless[:_MOST_ROWS], complete=False)
     return Panel(sorted(scene.asked, key=lambda seat: seat not in scene.phoneless), complete=True)
+
+
+@contextmanager
+def naming_cells() -> Iterator[None]:
+    """The page marks the cells. A field's own name would draw the focus away from the next one being typed."""
+    try:
+        yield
+    except Unreadable as refusal:
+        raise Invalid(" ".join(["cells", *refusal.cells]), say(refusal.message)) from refusal
 
 
 def looked_up(scene: Scene, name: str) -> list[int]:

@@ -1,5 +1,6 @@
 // The game master's keys: Space, → and a clicker's PageDown take the next step, and F is full screen.
 import { on } from "../page/events.js";
+import { read } from "../sheet/answer.js";
 
 function toggleFullScreen() {
   const page = document.documentElement;
@@ -18,12 +19,18 @@ function meansNext({ key, target }) {
   return key === "ArrowRight";
 }
 
+// In a team's turn there is no Next, but a year that was typed for it can be said.
+function nextButton() {
+  const hasYear = Object.keys(read().years).length > 0;
+  return document.getElementById("next") || (hasYear ? document.querySelector("[data-with-answer]") : null);
+}
+
 document.addEventListener("keydown", (event) => {
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
   if (event.defaultPrevented || event.repeat || isShortcut) return;
   if (meansNext(event)) {
     event.preventDefault();
-    document.getElementById("next")?.click();
+    nextButton()?.click();
   } else if (!isField(event.target) && event.key.toLowerCase() === "f") {
     toggleFullScreen();
   }

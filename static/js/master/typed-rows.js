@@ -8,6 +8,26 @@ const RETRY = 1000;
 const inFlight = new Set();
 const queued = new Set();
 
+const sent = new WeakMap(); // Each cell's text, as it is on its way.
+const stored = new WeakMap(); // And as the server has it.
+
+const cellsOf = (row) => [...row.querySelectorAll("input")];
+
+// To the server a blank cell keeps what it had, so that is what the cell must show.
+function refillIfEmptied(cell) {
+  if (!cell.value.trim() && stored.has(cell)) cell.value = stored.get(cell);
+}
+
+// A refusal's X-Field lists the cells that could not be read, after the word "cells". The others were stored.
+function markCells(row, { successful, xhr }) {
+  const [kind, ...refused] = (xhr.getResponseHeader("X-Field") || "").split(" ");
+  if (!successful && kind !== "cells") return;
+  for (const cell of cellsOf(row)) {
+    if (refused.includes(cell.name)) cell.setAttribute("aria-invalid", "true");
+    else if (sent.get(cell)) stored.set(cell, sent.get(cell));
+  }
+}
+
 export function rowsThatAre(state) {
   return onScreen(`.typing form[data-typed="${state}"]`);
 }
@@ -52,6 +72,7 @@ function focusFirst(panel) {
 on("input", ".typing form", (row) => {
   row.dataset.typed = "changed";
 });
+on("focusout", ".typing form input", refillIfEmptied);
 on("focusout", ".typing form", saveRow);
 on("reset", ".typing form", (row) => delete row.dataset.typed);
 on("submit", ".typing form", (_row, event) => event.preventDefault());
@@ -61,8 +82,12 @@ on("toggle", ".typing", focusFirst, { capture: true });
 on("htmx:beforeRequest", ".typing form", (row) => {
   row.dataset.typed = "sending";
   inFlight.add(row);
+  for (const cell of cellsOf(row)) sent.set(cell, cell.value.trim());
 });
-on("htmx:afterRequest", ".typing form", (row, { detail }) => settle(row, detail));
+on("htmx:afterRequest", ".typing form", (row, { detail }) => {
+  markCells(row, detail);
+  settle(row, detail);
+});
 
 // Rows that were looked up are not part of the view, so nothing else would tick them.
 on("htmx:afterRequest", "[data-own] form", (row, { detail }) => {

@@ -14,7 +14,8 @@ function askFirst(request, question) {
   const source = request.elt;
   const values = { confirmed: "y" };
   for (const name of request.formData.keys()) values[name] = request.formData.getAll(name);
-  if (confirm(question)) {
+  // A question that is made of optional sentences has spaces where they are left out.
+  if (confirm(question.replace(/ +/g, " ").trim())) {
     setTimeout(() => htmx.ajax("POST", request.path, { source, values, swap: "none" }));
   } else if (source.matches("form[data-stays]")) {
     source.reset(); // It saves itself, so it must show what is stored.

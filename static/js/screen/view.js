@@ -63,8 +63,8 @@ function redraw() {
   showNewQuestion(question);
   showNewHint(hints);
   if (hadFocus && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
+  announceNews(); // Before the points start from 0.
   countUpNewPoints(points);
-  announceNews();
 }
 
 export function show(html) {
