@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from typing import IO, Any, TypedDict
 from wsgiref.types import WSGIEnvironment
 
@@ -59,7 +60,8 @@ def environ_of(scope: Scope, body: IO[bytes]) -> WSGIEnvironment:
     if scope["client"]:
         environ["REMOTE_ADDR"] = scope["client"][0]
     for name, value in scope["headers"]:
-        _add_header(environ, name, value.decode("latin-1"))
+        if key := _key_of(name):
+            _add_header(environ, key, value.decode("latin-1"))
     return environ
 
 
@@ -68,12 +70,16 @@ def _as_latin_1(text: str) -> str:
     return text.encode().decode("latin-1")
 
 
-def _add_header(environ: WSGIEnvironment, name: bytes, value: str) -> None:
-    if b"_" in name:  # It would pass for its namesake with hyphens, which the gateway or a proxy has checked.
-        return
+@lru_cache(maxsize=64)
+def _key_of(name: bytes) -> str | None:
+    """None for a name with an underscore, which would pass for its namesake with hyphens."""
+    if b"_" in name:
+        return None
     key = name.upper().replace(b"-", b"_").decode("latin-1")
-    if key not in _UNPREFIXED:
-        key = f"HTTP_{key}"
+    return key if key in _UNPREFIXED else f"HTTP_{key}"
+
+
+def _add_header(environ: WSGIEnvironment, key: str, value: str) -> None:
     if key in environ:
         separator = "; " if key == "HTTP_COOKIE" else ","
         value = environ[key] + separator + value

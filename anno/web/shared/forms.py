@@ -27,7 +27,7 @@ class Invalid(Exception):
 
 @cache
 def _messages(code: str) -> Any:
-    """Flask-WTF would read this catalogue from the disk again for every request."""
+    """Flask-WTF would read this catalogue from the disk again for every request, which takes longer than the form."""
     return get_builtin_gnu_translations([code, "en"])
 
 
