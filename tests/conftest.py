@@ -15,6 +15,8 @@ settings.load_profile("anno")
 
 TEACHERS = ("Owner", "Colleague")
 
+collect_ignore = ["plugins"]  # They only run in a copy of the project.
+
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, help="How often to kill the server under load: 3, or in CI 20.")

@@ -5,14 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
-from anno.paths import CHECKOUT
 from tests.support import messages
+from tests.support.copies import PLUGINS, copy_project
 from tests.support.people import words
 from tests.support.remote import Master, Remote
 from tests.support.server import Server
@@ -24,10 +23,8 @@ ZORBISH = {"Accept-Language": "zz"}
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
-    copy = tmp_path_factory.mktemp("zorbish")
-    for folder in ("anno", "templates", "static", "series"):
-        shutil.copytree(CHECKOUT / folder, copy / folder)
-    shutil.copy(Path(__file__).parent / "plugins" / "language" / "zz.py", copy / "anno" / "rules" / "languages")
+    copy = copy_project(tmp_path_factory.mktemp("zorbish"))
+    shutil.copy(PLUGINS / "language" / "zz.py", copy / "anno" / "rules" / "languages")
     catalogue = Catalog()
     for message in filter(lambda message: message.id, messages.stored("fr")):
         catalogue.add(

@@ -89,6 +89,10 @@ class Answering(Game):
         return tuple(card for card in self.parts[self.part] if card not in self.turned)
 
     @property
+    def in_view(self) -> tuple[int, ...]:
+        return self.parts[self.part]
+
+    @property
     def turns_next(self) -> tuple[int, ...]:
         """The cards that one press turns."""
         return self.unturned[:1]

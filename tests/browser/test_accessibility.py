@@ -45,9 +45,10 @@ def faults(screens):
     return found
 
 
-def test_every_screen_of_every_mode(school):
+@pytest.mark.parametrize("mode", MODES)
+def test_every_screen_of_every_mode(school, mode):
     with backstage(school) as tour:
-        assert faults(screen for way in WAYS for screen in tour.round(*way)) == []
+        assert faults(screen for way in WAYS if way[0] == mode for screen in tour.round(*way)) == []
 
 
 def test_every_other_screen(school):
@@ -86,6 +87,10 @@ def by_keyboard(page):
     if page.locator("[data-year]").count():
         tab_to(page, "[data-year] input")
         page.keyboard.type("1850")
+    elif page.locator("[data-choice]").count():
+        tab_to(page, "[data-choice] input")
+        page.keyboard.press("ArrowDown")
+        expect(page.locator("[data-choice] :checked")).to_have_count(1)
     elif page.locator(".handle[role=button]").count():
         before = page.locator("[data-row] .title").all_text_contents()
         tab_to(page, "[data-hand] .handle" if page.locator("[data-hand]").count() else ".handle")
@@ -104,7 +109,7 @@ def by_keyboard(page):
 def test_a_round_by_keyboard_alone(school, mode):
     with backstage(school) as tour:
         lesson = tour.lesson(2)
-        tour.plan(lesson, mode, tour.series[0].cards[:3], "Keys")
+        tour.plan(lesson, mode, tour.series[0].cards[:4], "Keys")
         press(lesson)
         wall, phone = (page for _, page in tour.both(mode, lesson))
         heard = set()
@@ -114,7 +119,7 @@ def test_a_round_by_keyboard_alone(school, mode):
             heard.add(phone.locator("#announcer").text_content())
             if wall.locator("#next", has_text="Scores").count():
                 break
-            if MODES[mode].takes_deck and revision == 5:
+            if revision == 5 and wall.locator("#more button", has_text="Call time").count():
                 for selector in ("#more > summary", "#more button"):
                     tab_to(wall, selector)
                     wall.keyboard.press("Enter")

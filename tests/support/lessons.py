@@ -4,11 +4,14 @@ from random import Random
 
 from anno.rules.answers import Answer
 from anno.rules.game import Move
+from anno.rules.modes import MODES
 from anno.services.game import drafts, lessons, plans, play
 from anno.services.game.rounds import game_of, on_table
 from anno.services.people import teams
-from anno.services.teaching import courses
+from anno.services.teaching import courses, decks
 from tests.support.cards import cards
+
+THEATRE = {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}
 
 
 def lesson_with(teacher, *rounds, seats=0, together=False, course=None):
@@ -19,6 +22,13 @@ def lesson_with(teacher, *rounds, seats=0, together=False, course=None):
     for number, (mode, row, *options) in enumerate(rounds):
         plans.add(lesson, mode, f"Series {number}", plans.cards_source(cards(row, f"Event{number}")), *options)
     return lesson
+
+
+def plan_any(lesson, mode, series, options, title="Series"):
+    """A round of these cards or, in a mode that is dealt from a deck, of a shipped pack with the smallest hands."""
+    if deck := MODES[mode].deck:
+        return decks.add(lesson, mode, THEATRE, {"hand": min(deck.hands)} | options)
+    return plans.add(lesson, mode, title, plans.cards_source(series), options)
 
 
 def seats_in(lesson):

@@ -16,11 +16,11 @@ from anno.services.game.rounds import on_table, rounds_of
 from anno.services.people import roster, teams
 from anno.services.teaching import courses, decks, demo, homework
 from tests.support.browser import PHONE
-from tests.support.lessons import game_in, press, seats_in
+from tests.support.lessons import THEATRE, game_in, plan_any, press, seats_in
 
 WAYS = [(name, False, ()) for name in MODES]
 WAYS += [(name, True, ()) for name, mode in MODES.items() if mode.cooperative]
-WAYS += [("competitive", False, ("sealed",)), ("betting", False, ("everyone",))]
+WAYS += [(name, False, (switch,)) for name, mode in MODES.items() for switch in mode.switches]
 
 
 def believe(seat, card):
@@ -69,12 +69,7 @@ class Tour:
         return lesson
 
     def plan(self, lesson, mode, cards, title, switches=()):
-        if MODES[mode].takes_deck:
-            decks.add(
-                lesson, mode, {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}, {"hand": 5}
-            )
-        else:
-            plans.add(lesson, mode, title, plans.cards_source(cards), {"switches": list(switches)})
+        plan_any(lesson, mode, cards, {"switches": list(switches), "hand": 5}, title)
 
     def play_planned(self, lesson):
         while rounds_of(lesson, "planned", "playing"):
@@ -95,8 +90,10 @@ class Tour:
         while True:
             game = game_in(lesson)
             state = f"{game.phase}-mine" if game.turn == mine and game.slot else game.phase
-            # A reveal or a chain says more once it is under way.
-            early = (game.phase == "reveal" and len(game.turned) < 2) or (game.phase == "turn" and len(game.chain) < 3)
+            # A reveal or a row that grows says more once it is under way.
+            question = game.question(game.turn) if game.turn else None
+            is_growing = question and question.hand and len(question.row) < 3
+            early = (game.phase == "reveal" and len(game.turned) < 2) or is_growing
             if state not in seen and not early:
                 seen.add(state)
                 if game.slot and not game.turn:
@@ -173,7 +170,7 @@ class Tour:
     def long_chain(self):
         """Doubt at its fullest: ten teams, and a chain of twenty cards."""
         lesson = self.lesson(10)
-        decks.add(lesson, "doubt", {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}, {})
+        decks.add(lesson, "doubt", THEATRE, {})
         press(lesson)
         while len((game := game_in(lesson)).chain) < 20:
             press(lesson, Move("add", game.turn, answer=Answer(game.chain + game.hands[game.turn][:1])))

@@ -87,6 +87,8 @@ def _ask_about_blanks(lesson: Lesson, round: Round) -> None:
             raise Unconfirmed("You have not answered yet. Hand in a blank answer?")
         if question and set(question.years) - set(room.drafts[seat].years):
             raise Unconfirmed("Some cards have no year yet. Hand in your answer all the same?")
+        if question and any(cards[0] not in room.drafts[seat].choices for cards in question.choices):
+            raise Unconfirmed("Some choices are still open. Hand in your answer all the same?")
 
 
 def check_deadline(assignment: Assignment) -> None:

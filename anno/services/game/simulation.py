@@ -22,7 +22,9 @@ def believed_answer(table: Table, question: Question, seat: int, believe: Belief
 
     row = tuple(sorted(question.row + question.hand[:1], key=year))
     years = {card: min(int(year(card)), LATEST_YEAR) for card in question.years}
-    return Answer(row, years, question.bids[len(question.bids) // 2] if question.bids else None)
+    bid = question.bids[len(question.bids) // 2] if question.bids else None
+    choices = {cards[0]: min(cards, key=year) for cards in question.choices}
+    return Answer(row, years, bid, choices)
 
 
 @transaction()

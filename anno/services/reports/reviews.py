@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from anno.models import Lesson, Round, Team, db
 from anno.models.rounds import DONE
+from anno.rules.answering import Answering
 from anno.rules.game import CLASS, Game
 from anno.rules.rows import wrong_pairs
 from anno.rules.table import Card
@@ -26,6 +27,10 @@ class Replay:
     @property
     def terms(self) -> Terms:
         return Terms(type(self.game), self.game.table.options)
+
+    @property
+    def has_choices(self) -> bool:
+        return isinstance(self.game, Answering) and bool(self.game.asked.choices)
 
     @property
     def voided(self) -> list[int]:

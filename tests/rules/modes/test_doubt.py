@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from random import Random
 
@@ -8,6 +9,7 @@ from anno.rules.game import Move, Room
 from anno.rules.messages import Refusal
 from anno.rules.modes.doubt import Doubt
 from anno.rules.table import Options
+from tests.support import random_games
 from tests.support.cards import cards, table
 from tests.support.games import THREE, A, B, C, points, row_of, years_of
 
@@ -102,3 +104,14 @@ def test_too_small_a_deck_offers_a_smaller_hand():
         Doubt.deal(cards(DECK), Options(), THREE, Random(1))
     with pytest.raises(Refusal, match="2 to 10 teams"):
         Doubt.deal(cards(DECK), Options(), Room(tuple(range(1, 12))), Random(1))
+
+
+def test_random_games_lose_no_card_and_end_in_every_way():
+    def no_card_is_lost(game, _room):
+        held = [card for hand in game.hands.values() for card in hand]
+        assert sorted([*game.pile, *game.chain, *game.put_away, *held]) == list(range(len(game.table.dealt)))
+
+    games = [random_games.play(Doubt, seed, Counter(), no_card_is_lost) for seed in range(random_games.GAMES)]
+    endings = {"alone" if len(game.hands) < 2 else "last card" if game.doubted else "pile" for game in games}
+    assert endings == {"alone", "last card", "pile"}
+    assert any(game.owed.get(seat) for game in games for seat in game.hands)

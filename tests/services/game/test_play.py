@@ -16,9 +16,9 @@ from anno.services.game import drafts, game_master, lessons, plans, play, simula
 from anno.services.game.rounds import on_table, rounds_of
 from anno.services.people import teams
 from anno.services.reports import scores
-from anno.services.teaching import decks
 from anno.services.transactions import Unconfirmed, transaction
-from tests.support.lessons import game_in, index_of, lesson_with, place_of, press, put, reveal, seats_in
+from tests.support.cards import cards
+from tests.support.lessons import game_in, index_of, lesson_with, place_of, plan_any, press, put, reveal, seats_in
 
 ROW, OTHER = "1066 1492 1789 1914", "1100 1500 1800"
 
@@ -34,12 +34,8 @@ def dealt(teacher, mode="easy", *more, **options):
 
 
 def in_any_mode(teacher, mode, **options):
-    if not MODES[mode].takes_deck:
-        return dealt(teacher, mode, **options)[0]
     lesson = lesson_with(teacher, seats=2)
-    decks.add(
-        lesson, mode, {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}, {"hand": 3} | options
-    )
+    plan_any(lesson, mode, cards(ROW), options)
     press(lesson)
     return lesson
 

@@ -9,7 +9,7 @@ from anno.rules.answers import Answer
 from anno.rules.game import Move
 from anno.rules.modes import MODES
 from anno.services.content import library, packs
-from anno.services.game import game_master, lessons, plans
+from anno.services.game import game_master, lessons
 from anno.services.game.rounds import on_table, room_of, rounds_of
 from anno.services.people import teams
 from anno.services.screens.tickets import Audience
@@ -17,12 +17,11 @@ from anno.services.teaching import decks
 from anno.services.transactions import transaction
 from anno.web.classroom import screens
 from tests.support.cards import cards
-from tests.support.lessons import game_in, index_of, lesson_with, press, put, reveal, seats_in
+from tests.support.lessons import THEATRE, game_in, index_of, lesson_with, plan_any, press, put, reveal, seats_in
 from tests.support.packs import pack_with
 from tests.support.people import Visitor, words
 
 ROW = "1066 1492 1789 1914"
-THEATRE = {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}
 
 
 def html_of(lesson, role="projector", seat=None):
@@ -40,10 +39,7 @@ def phone(lesson, seat):
 
 def dealt(teacher, mode, seats=2, **options):
     lesson = lesson_with(teacher, seats=seats)
-    if MODES[mode].takes_deck:
-        decks.add(lesson, mode, THEATRE, {"hand": 3})
-    else:
-        plans.add(lesson, mode, "Series", plans.cards_source(cards(ROW)), options)
+    plan_any(lesson, mode, cards(ROW), options)
     press(lesson)
     return lesson, *seats_in(lesson)
 

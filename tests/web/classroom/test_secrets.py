@@ -6,16 +6,17 @@ from random import Random
 import pytest
 
 from anno.rules.dates import Date
+from anno.rules.game import Room
 from anno.rules.modes import MODES
 from anno.rules.table import Back, Table
 from anno.services.game import drafts, rounds, simulation
-from anno.services.game.rounds import on_table
+from anno.services.game.rounds import on_table, room_of
 from anno.services.game.serializing import dump_table, read_game
 from anno.services.screens.tickets import Audience
-from anno.services.teaching import decks
 from anno.services.transactions import transaction
 from anno.web.classroom import screens
-from tests.support.lessons import game_in, lesson_with, place_of, press, reveal, seats_in
+from tests.support.cards import cards, table
+from tests.support.lessons import game_in, lesson_with, place_of, plan_any, press, reveal, seats_in
 from tests.support.people import Visitor, words
 
 WAYS = [(name, {}) for name in MODES]
@@ -24,15 +25,9 @@ WAYS += [(name, {"switches": [switch]}) for name, mode in MODES.items() for swit
 
 
 def begin(app, teacher, mode, options):
-    lesson = lesson_with(
-        teacher,
-        ("normal", "1000 1500 2000"),
-        *([] if MODES[mode].takes_deck else [(mode, "1066 1492 1789 1914", options)]),
-        seats=2,
-    )
+    lesson = lesson_with(teacher, ("normal", "1000 1500 2000"), seats=2)
     Visitor(app).join(lesson, "Ana", seats_in(lesson)[0])
-    if MODES[mode].takes_deck:
-        decks.add(lesson, mode, {"teacher": None, "packs": ["theatre"], "categories": [], "levels": []}, {"hand": 3})
+    plan_any(lesson, mode, cards("1066 1492 1789 1914"), options)
     press(lesson)
     reveal(lesson)
     press(lesson, "next", "next")
@@ -44,9 +39,9 @@ def public(lesson):
     return list(screens.draw(lesson.id, audiences, []).views.values())
 
 
-def put_on_table(lesson, table):
+def put_on_table(lesson, dealt):
     with transaction():
-        on_table(lesson).dealt = dump_table(table)
+        on_table(lesson).dealt = dump_table(dealt)
 
 
 def leaks(lesson):
@@ -71,9 +66,14 @@ def believe(seat, card):
 def test_hidden_backs_reach_no_phone_and_no_projector(app, teacher, mode, options):
     lesson, random = begin(app, teacher, mode, options), Random(2)
     game = game_in(lesson)
-    visible = game.chain if game.takes_deck else game.table.in_play
-    for html in public(lesson):
-        assert all(game.table.cards[card].front.title in words(html) for card in visible)
+    room = room_of(lesson, on_table(lesson), game.slot)
+    screens_shown = [words(html) for html in public(lesson)]
+    assert game.in_view
+    assert all(game.table.cards[card].front.title in screens_shown[0] for card in game.in_view)
+    for seat, shown in zip(seats_in(lesson), screens_shown[1:], strict=True):
+        row = game.view(seat, room).row
+        assert row
+        assert all(seen.front.title in shown for seen in row)
     for _ in range(12):
         if game_in(lesson).over:
             break
@@ -86,14 +86,18 @@ def test_hidden_backs_reach_no_phone_and_no_projector(app, teacher, mode, option
 def test_a_planted_leak_is_found(app, teacher, mode, monkeypatch):
     lesson, show = begin(app, teacher, mode, {}), Table.show
     monkeypatch.setattr(rounds, "load_game", read_game)  # A cached game would carry the leak into other tests.
-    monkeypatch.setattr(Table, "show", lambda table, row, turned=(): show(table, row, range(len(table.cards))))
+    monkeypatch.setattr(Table, "show", lambda self, row, turned=(): show(self, row, range(len(self.cards))))
     assert leaks(lesson)
 
 
-@pytest.mark.parametrize(
-    ("mode", "options"),
-    [way for way in WAYS if way[0] != "doubt" and way[1].get("switches") != ["exact"] and way != ("betting", {})],
-)
+def begins_in_secret(mode, options):
+    """Whether the first team is asked something that the others may not watch."""
+    years = " ".join(map(str, range(1900, 1920)))
+    question = MODES[mode].start(table(years, hand=3, **options), Room((1, 2))).question(1)
+    return question and not question.watched
+
+
+@pytest.mark.parametrize(("mode", "options"), [way for way in WAYS if begins_in_secret(*way)])
 def test_a_rivals_answer_does_not_show_before_its_time(app, teacher, mode, options):
     lesson = begin(app, teacher, mode, options)
     game, rival = game_in(lesson), seats_in(lesson)[0]
