@@ -133,9 +133,7 @@ def test_as_homework_it_asks_before_a_blank_is_handed_in(school):
     ana = Phone(school.page(**PHONE))
     ana.page.goto(f"/j/{code}")
     ana.page.get_by_label("Your name").fill("Ana")
-    ana.page.get_by_label("Personal code").fill(
-        page.locator(".slips li", has_text="Ana").locator(".slip-code").inner_text()
-    )
+    ana.page.get_by_label("Personal code").fill(personal_code)
     ana.button("Start").tap()
     questions = []
     ana.page.on("dialog", lambda dialog: questions.append(dialog.message))

@@ -13,6 +13,7 @@ from anno.rules import lines
 from anno.rules.answers import Answer, Question
 from anno.rules.game import CLASS
 from anno.rules.messages import Refusal
+from anno.rules.views import Sheet
 from anno.services.access import found, lock
 from anno.services.game import undoing
 from anno.services.game.rounds import game_of, is_idle, room_of
@@ -129,21 +130,30 @@ def discard(lesson: Lesson, place: Place) -> None:
 
 @transaction()
 def _overrule(place: Place, answer: Answer, writer: Writer, edited: Collection[int] | None) -> int:
-    """The page sends every year that it shows. Only the game master's own are kept, and the rest follow the votes."""
+    """The page sends every year and choice that it shows. The game master's own are kept; the rest follow the votes."""
     lesson = found(db.session.get(Lesson, place.lesson))
     lock(lesson)
     _question(place)
     round = db.session.get_one(Round, place.round)
     room = room_of(lesson, round, place.slot)
     if edited is None:
-        shown = found(game_of(round).view(None, room).sheet).years
-        edited = [seen.index for seen, year in shown if answer.years.get(seen.index) != year]
-    own = {*edited, *room.drafts.get(CLASS, Answer()).years}
-    overruled = replace(answer, years={card: year for card, year in answer.years.items() if card in own})
+        edited = _changed(found(game_of(round).view(None, room).sheet), answer)
+    before = room.drafts.get(CLASS, Answer())
+    own = {*edited, *before.years, *before.choices}
+    years = {card: year for card, year in answer.years.items() if card in own}
+    choices = {first: card for first, card in answer.choices.items() if first in own}
+    overruled = replace(answer, years=years, choices=choices)
     earlier = _stored(place)
     version = _save(place, lambda _question, _void: overruled, False, writer)
     _log_overrule(lesson, place, earlier.answer if earlier else None)
     return version
+
+
+def _changed(shown: Sheet, answer: Answer) -> list[int]:
+    """The cards whose years differ, and the first card of each choice that does."""
+    years = [seen.index for seen, year in shown.years if answer.years.get(seen.index) != year]
+    choices = [cards[0].index for cards, chosen in shown.choices if answer.choices.get(cards[0].index) != chosen]
+    return years + choices
 
 
 def _log_overrule(lesson: Lesson, place: Place, earlier: str | None) -> None:

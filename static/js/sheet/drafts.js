@@ -38,7 +38,7 @@ function keep(change) {
 
 async function post(change, signal) {
   const { round, slot, seat, answer, done, version } = change;
-  const cards = change.edits.filter((edit) => "card" in edit).map((edit) => edit.card);
+  const cards = change.edits.map((edit) => edit.card ?? edit.choice).filter(Number.isInteger);
   const draft = { round, slot, seat, answer, done, version, edited: cards, writer: change.by, serial: change.count };
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
   const reply = await fetch(change.url, { method: "POST", headers, body: JSON.stringify(draft), signal });
