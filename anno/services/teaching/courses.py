@@ -76,7 +76,10 @@ def with_board(token: str) -> Course:
 @transaction()
 def shift(lesson: Lesson, by: int) -> None:
     prepared = [one for one in lessons_of(lesson.course) if one.stage == PLAN]
-    if lesson in prepared and 0 <= (place := prepared.index(lesson) + by) < len(prepared):
+    if lesson not in prepared:
+        return
+    place = prepared.index(lesson) + by
+    if 0 <= place < len(prepared):
         lesson.position, prepared[place].position = prepared[place].position, lesson.position
 
 

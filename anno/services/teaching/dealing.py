@@ -66,9 +66,10 @@ def deal(lesson: Lesson, packs: Sequence[ShelvedPack], wish: Wish, random: Rando
     chosen = (pack for pack in packs if not wish.packs or pack.key in wish.packs)
     offered = errata.in_cards(lesson.course, (card for pack in chosen for card in pack.cards))
     seen = seen_titles(lesson.course_id)
-    pool = dict[str, Card]()
+    pool: dict[str, Card] = {}
     for card in MODES[wish.mode].playable(list(filter(wish.allows, offered))):
-        if (title := name_key(card.front.title)) not in seen:
+        title = name_key(card.front.title)
+        if title not in seen:
             pool.setdefault(title, card)
     shuffled = random.sample(list(pool.values()), len(pool))
     line = _apart(shuffled)
