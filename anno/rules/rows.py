@@ -32,7 +32,8 @@ def keep(dates: Sequence[Date]) -> tuple[int, ...]:
 
     for place in reversed(range(len(dates))):
         most[place] = [max(taking(place, bar), most[place + 1][bar]) for bar in range(len(bars))]
-    kept, bar = [], 0
+    kept = []
+    bar = 0
     for place in range(len(dates)):
         if 0 < taking(place, bar) == most[place][bar]:
             kept.append(place)
@@ -48,7 +49,8 @@ def easy_score(dates: Sequence[Date]) -> int:
 
 def stay_put(dates: Sequence[Date]) -> tuple[int, ...]:
     """The places that keep their card when the row is sorted, always taking the leftmost card that may come next."""
-    left, staying = list(range(len(dates))), []
+    left = list(range(len(dates)))
+    staying = []
     for place in range(len(dates)):
         taken = next(one for one in left if not any(dates[other].before(dates[one]) for other in left))
         left.remove(taken)

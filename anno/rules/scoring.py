@@ -59,12 +59,14 @@ class Turned:
 
 def turn_card(dates: Sequence[Date], face_up: Collection[int], index: int, syllabus: Syllabus | None = None) -> Turned:
     """Judge a card against the face-up cards of its row, and move it just past the farthest that it clashes with."""
-    card, order = dates[index], list(range(len(dates)))
+    card = dates[index]
+    order = list(range(len(dates)))
     clashes = [at for at in sorted(face_up) if (card.before(dates[at]) if at < index else dates[at].before(card))]
     if not clashes:
         return Turned(BEST, BEST, order)
     clashes.sort(key=lambda at: abs(at - index))
-    years, steps = gap(card, dates[clashes[0]]), len(clashes)
+    years = gap(card, dates[clashes[0]])
+    steps = len(clashes)
     order.insert(clashes[-1], order.pop(index))
     absolute = min(BEST - 1, (syllabus or Syllabus()).points(years))
     return Turned(absolute, {1: 3, 2: 1, 3: 1}.get(steps, 0), order, steps, years)

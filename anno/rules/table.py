@@ -103,7 +103,9 @@ class Table:
 
     def show(self, row: Iterable[int], turned: Collection[int] = ()) -> tuple[Seen, ...]:
         """Fronts, with backs only for the timeline and the turned cards."""
-        dealt, fronts, backs = len(self.dealt), self.fronts, self.backs
+        dealt = len(self.dealt)
+        fronts = self.fronts
+        backs = self.backs
         return tuple([backs[index] if index >= dealt or index in turned else fronts[index] for index in row])
 
 

@@ -11,7 +11,9 @@ from anno.rules.messages import Message, Refusal
 from anno.rules.table import Options, Table
 from anno.rules.views import Offer, View
 
-GUESS, SAID, REVEAL = "guess", "said", "reveal"
+GUESS = "guess"
+SAID = "said"
+REVEAL = "reveal"
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class Easy(Answering):
     def mark_row(self, row: tuple[int, ...] | None) -> tuple[Mark, ...]:
         if row is None:
             return tuple(Mark(card, 0, 1, "silent") for card in self.table.in_play)
-        kept, missed = keep(self.table.dates(row)), misplaced(self.table, row)
+        kept = keep(self.table.dates(row))
+        missed = misplaced(self.table, row)
         points = 1 if len(kept) > 1 else 0
         return tuple(
             Mark(card, points, 1, "right", missed=card in missed)

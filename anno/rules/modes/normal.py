@@ -47,7 +47,8 @@ class Normal(Answering):
         return replace(closed, turned=()) if self.table.options.together else closed
 
     def play(self, row: tuple[int, ...]) -> Played:
-        options, marks = self.table.options, {}
+        options = self.table.options
+        marks = {}
         missed = misplaced(self.table, row) if self.over else None
         up = set(self.table.face_up)
         for card in self.shown:

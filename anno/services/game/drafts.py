@@ -66,7 +66,8 @@ _STORED = select(Draft.version, Draft.writer, Draft.serial, Draft.answer, Draft.
 
 def _upsert(insert: sqlite.Insert | postgresql.Insert) -> sqlite.Insert | postgresql.Insert:
     """One statement decides between two teammates, whichever database it is."""
-    new, seen = insert.excluded, bindparam("seen", type_=Integer)
+    new = insert.excluded
+    seen = bindparam("seen", type_=Integer)
     changes = {name: new[name] for name in ("answer", "done", "pupil_id", "writer", "serial")}
     follows = (Draft.writer == new.writer) & (Draft.serial < new.serial)
     leads = (Draft.writer != new.writer) & (Draft.version == seen)
@@ -199,7 +200,8 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
         if stored.writer == row["writer"]:  # A retry of a save that did arrive.
             return int(stored.version)
         refusal = Overtaken("A teammate changed the answer just before you.")
-        refusal.version, refusal.answer = stored.version, load_answer(stored.answer)
+        refusal.version = stored.version
+        refusal.answer = load_answer(stored.answer)
         raise refusal
     announce(Notice(place.lesson, "room") if question.watched else Notice(place.lesson, "team", place.seat))
     return version

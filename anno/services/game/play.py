@@ -17,7 +17,9 @@ from anno.services.game.rounds import answers_are_open, game_of, on_table, room_
 from anno.services.game.serializing import dump_game, dump_table
 from anno.services.transactions import Notice, Unconfirmed, announce, transaction
 
-NEXT, SKIP_ROUND, FINISH = "next", "skip-round", "finish"
+NEXT = "next"
+SKIP_ROUND = "skip-round"
+FINISH = "finish"
 
 
 class Stale(Refusal):
@@ -36,7 +38,8 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
     if move.seat is None and move.kind in (SKIP_ROUND, FINISH) and (playing or move.kind == FINISH):
         if playing:
             playing.status = SKIPPED
-        lesson.stage, lesson.paused = PODIUM if move.kind == FINISH else SCORES, False
+        lesson.stage = PODIUM if move.kind == FINISH else SCORES
+        lesson.paused = False
         lesson.deadline = lesson.seconds_left = None
     elif playing:
         game = game_of(playing)
@@ -98,7 +101,8 @@ def check_deadline(assignment: Assignment) -> None:
 
 def store(lesson: Lesson, round: Round, game: Game, before: Game | None = None) -> None:
     """Keep a new state. If it ends the round, write the results; if it asks something new, wind the timer."""
-    round.state, round.shown = dump_game(game), max(round.shown, len(game.turned))
+    round.state = dump_game(game)
+    round.shown = max(round.shown, len(game.turned))
     if game.over:
         round.status = DONE
         results.record(round, game)
@@ -166,7 +170,8 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
     assert lesson.stage in (LOBBY, ROUND, SCORES)
     db.session.add(round)
     db.session.flush()
-    mode, room = MODES[round.mode], room_of(lesson, round)
+    mode = MODES[round.mode]
+    room = room_of(lesson, round)
     options = rule_options(settings(lesson, round), mode.cooperative)
     timeline = plans.timeline_of(lesson) if mode.keeps_timeline else ()
     dealt = mode.deal(mode.playable(plans.cards_of(lesson, round.source), timeline), options, room, random)
@@ -174,7 +179,11 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
     table = Table(dealt, timeline, options, last_opener=game_of(earlier[-1]).opener if earlier else 0)
     if today and not rounds_of(lesson, DONE, SKIPPED):  # The room may have been opened days ago, for a look.
         lesson.day = today
-    round.dealt, round.status, round.shown = dump_table(table), PLAYING, 0
-    round.together, round.scored = options.together, options.points
-    lesson.stage, lesson.round_id = ROUND, round.id
+    round.dealt = dump_table(table)
+    round.status = PLAYING
+    round.shown = 0
+    round.together = options.together
+    round.scored = options.points
+    lesson.stage = ROUND
+    lesson.round_id = round.id
     store(lesson, round, mode.start(table, room))

@@ -40,7 +40,8 @@ def read_game(mode: str, table: str, state: str) -> Game:
 
 # Games are immutable, so the round on the table is read once for all the drafts and screens that ask for it.
 # A hall's game takes a megabyte once it is marked, so few of those are kept.
-_in_classes, _in_halls = lru_cache(maxsize=128)(read_game), lru_cache(maxsize=4)(read_game)
+_in_classes = lru_cache(maxsize=128)(read_game)
+_in_halls = lru_cache(maxsize=4)(read_game)
 
 
 def load_game(mode: str, table: str, state: str) -> Game:

@@ -30,7 +30,8 @@ def believed_answer(table: Table, question: Question, seat: int, believe: Belief
 @transaction()
 def answer(lesson: Lesson, believe: Belief) -> dict[int, Answer]:
     """Every team that is asked something saves what it believes."""
-    round, answers = on_table(lesson), {}
+    round = on_table(lesson)
+    answers = {}
     assert round
     game = game_of(round)
     for seat in room_of(lesson, round).playing:
@@ -43,10 +44,13 @@ def answer(lesson: Lesson, believe: Belief) -> dict[int, Answer]:
 @transaction()
 def step(lesson: Lesson, believe: Belief, random: Random) -> None:
     """One move, by the team whose turn it is or by the game master."""
-    round, move = on_table(lesson), Move(play.NEXT)
+    round = on_table(lesson)
+    move = Move(play.NEXT)
     if round and round.status == PLAYING:
-        game, answers = game_of(round), answer(lesson, believe)
-        offers, asked = game.offers(), game.question(game.turn) if game.turn else None
+        game = game_of(round)
+        answers = answer(lesson, believe)
+        offers = game.offers()
+        asked = game.question(game.turn) if game.turn else None
         move = Move(game.steps()[0].kind)
         if offers and (not asked or random.random() < 0.25):
             offer = random.choice([offers[0], offers[0], offers[-1]])

@@ -35,7 +35,8 @@ from anno.services.people.teams import last_lesson
 from anno.services.screens.boards import Board
 
 # Building a statement takes longer than running it, and these run at every press.
-_LESSON, _ROUND = bindparam("lesson", type_=Integer), bindparam("round", type_=Integer)
+_LESSON = bindparam("lesson", type_=Integer)
+_ROUND = bindparam("round", type_=Integer)
 _LOAD = (
     select(Lesson, Round)
     .outerjoin(Round, (Round.id == Lesson.round_id) & (Lesson.stage == ROUND))

@@ -16,7 +16,8 @@ def cards_in_view(game: Game) -> tuple[int, ...]:
 
 
 def suggestions(game: Game) -> dict[int, list[str]]:
-    table, cards = game.table, cards_in_view(game)
+    table = game.table
+    cards = cards_in_view(game)
 
     def title(card: int) -> str:
         return local(table.cards[card].front.title, table.cards[card].front.titles)

@@ -32,7 +32,8 @@ from anno.web.shared.categories import Category, category
 from anno.web.shared.languages import LANGUAGES, decimal_point, language, locale_of, say
 from anno.web.shared.rulers import ruler
 
-LONG_ROW, NEIGHBOURS = 10, 2
+LONG_ROW = 10
+NEIGHBOURS = 2
 _LISTED_TEAMS = 12  # The results of more teams than this are counted on the wall, and not listed.
 # A browser draws no space at the end of these.
 _SPACE_BEFORE_END = re.compile(r" (?=</(?:button|div|h\d|li|ol|option|p|summary|td|th|tr|ul)>)")
