@@ -133,7 +133,7 @@ def test_the_timer_menu_matches_the_clock(teacher, owner):
     lesson, *_ = dealt(teacher, "easy")
 
     def marked():
-        return re.search(r'aria-pressed="true">(\w+)<', owner.screen(f"/lessons/{lesson.id}"))[1]
+        return re.search(r'aria-pressed="true">\s*(\w+)\s*<', owner.screen(f"/lessons/{lesson.id}"))[1]
 
     timers.set_timer(lesson, 60)
     assert marked() == "60"
