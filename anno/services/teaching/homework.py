@@ -205,6 +205,12 @@ def on_paper(assignment: Assignment) -> list[tuple[dict[str, Any], tuple[Card, .
     return rounds
 
 
+def true_places(cards: tuple[Card, ...]) -> list[int]:
+    """For the answer key: each card's number, from the earliest."""
+    by_date = sorted(cards, key=lambda card: card.back.date.middle)
+    return [by_date.index(card) + 1 for card in cards]
+
+
 def _assign(course: Course, title: str, rounds: list[dict[str, Any]], **columns: Any) -> Assignment:
     assignment = Assignment(
         course=course, title=tidy(title, 200), code=lessons.free_code(), plan={"rounds": rounds}, **columns
