@@ -200,3 +200,13 @@ def test_nothing_covers_the_code_cuts_off_a_winner_or_scrolls_sideways(school):
                 screen.evaluate("document.querySelectorAll('details:not(.panel)').forEach((part) => part.open = true)")
                 assert not scrolls(screen), path
             press(lesson)
+
+
+def test_a_halls_silent_teams_are_counted_apart(school):
+    with backstage(school) as tour:
+        _, wall, phone = dealt(tour, "hard", 17)
+        for digits in phone.page.locator(".year-entry > input").all():
+            digits.fill("100")
+        expect(phone.page.locator(".saving")).to_contain_text("Saved", use_inner_text=True)
+        wall.next()
+        expect(wall.page.locator(".verdicts li")).to_contain_text(["1 team", "16 teams No answer"])

@@ -41,7 +41,7 @@ def test_cells_show_what_is_stored_and_what_is_refused(school):
         page.keyboard.type("0")
         expect(row.locator(".good")).to_be_hidden()
         page.keyboard.type("\n3000\n")
-        expect(row).to_have_attribute("data-typed", "refused")
+        expect(row.locator("[aria-invalid]")).to_have_count(2)
         for cell in (1, 2, 0):
             cells.nth(cell).fill("")
         page.keyboard.press("Enter")

@@ -117,7 +117,8 @@ def draft(lesson: Lesson) -> tuple[Response, int]:
 def typed(lesson: Lesson, round: Round) -> Response:
     form = TypedForm.checked()
     place = drafts.Place(lesson.id, round.id, form.slot.data, form.seat.data)
-    drafts.type_in(place, form.line.data, form.years.data, form.bid.data, form.confirmed.data)
+    with typed_answers.naming_cells():
+        drafts.type_in(place, form.line.data, form.years.data, form.bid.data, form.confirmed.data)
     return Response(status=204)
 
 
