@@ -67,3 +67,13 @@ def test_the_lobby_fits_a_teachers_phone(school):
     page.set_viewport_size(PHONE["viewport"])
     shows_all_of(page, "#next, .up-next .button, .arrivals summary, .invitation .qr")
     assert page.locator(".up-next small").bounding_box()["height"] < 30
+
+
+def test_a_press_that_hangs_is_sent_again(school):
+    with backstage(school) as tour:
+        _, wall, _ = dealt(tour, "hard", 3)
+        held = []
+        wall.page.route("**/move", lambda route: held.append(route), times=1)
+        wall.page.keyboard.press("PageDown")
+        expect(wall.page.locator(".spotlight")).to_be_visible(timeout=20_000)
+        assert len(held) == 1

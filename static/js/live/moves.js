@@ -8,6 +8,7 @@ import { place, unsavedChange } from "../sheet/saving.js";
 import { showMoveSent, showMoveUnsent } from "./banner.js";
 
 const RETRY = 1000;
+const PATIENCE = 8000; // Other requests, such as an upload, may take minutes.
 const LONGEST_REASON = 300; // Anything longer is a proxy's error page.
 
 function afterSaving(revision, makeMove) {
@@ -27,7 +28,9 @@ async function resend(path, options) {
   if (!reply.ok && !reply.headers.get("X-Quiet")) notify(await reply.text());
 }
 
-htmx.config.timeout = 8000;
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  if (detail.elt.matches("[data-move]")) detail.xhr.timeout = PATIENCE;
+});
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt.matches("[data-with-answer]")) detail.parameters.answer = JSON.stringify(read());
