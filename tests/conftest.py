@@ -3,7 +3,7 @@ from hypothesis import settings
 from sqlalchemy import delete
 
 from anno.factory import create_app
-from anno.models import Attempt, Course, Erratum, Invitation, Pack, Picture, Teacher, db
+from anno.models import Attempt, Course, Erratum, Invitation, Pack, Picture, SignOut, Teacher, db
 from anno.models.packs import PendingImport
 from anno.services.accounts import teachers
 from anno.services.transactions import transaction
@@ -61,7 +61,7 @@ def app(shared_app):
     with shared_app.app_context():
         yield shared_app
         with transaction():
-            for table in (Course, Erratum, Pack, PendingImport, Picture, Attempt, Invitation):
+            for table in (Course, Erratum, Pack, PendingImport, Picture, Attempt, Invitation, SignOut):
                 db.session.execute(delete(table))
             db.session.execute(delete(Teacher).where(Teacher.name.not_in(TEACHERS)))
 
