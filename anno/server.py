@@ -113,7 +113,8 @@ def serve_in_workers(app: Flask, listener: socket.socket, workers: int) -> None:
         worker.start()
         return worker
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # A shell starts a background job with SIGINT ignored.
+        signal.signal(stop, signal.default_int_handler)
     running = [start(number) for number in range(workers)]
     with suppress(KeyboardInterrupt):
         while wait([worker.sentinel for worker in running]):
