@@ -266,6 +266,8 @@ def test_boards_are_marked_after_the_flip_and_entered_with_a_key_or_a_tap_a_team
     press(lesson, "all", "next")
     assert faults(tour.both("keypad", lesson)) == []
     watch(tour, lesson)
+    tour.desk.keyboard.type("-3")
+    expect(tour.desk.locator("#notice")).to_contain_text("from 0 to 15")
     tour.desk.keyboard.type("19")
     expect(tour.desk.locator("#notice")).to_contain_text("from 0 to 15")
     assert "<" not in tour.desk.locator("#notice").inner_text()

@@ -98,7 +98,11 @@ class View:
 
     @property
     def summary_cards(self) -> list[Seen]:
-        return self._cards_of(self.summary[0][1])
+        return self._cards_of(self.by_date(self.summary[0][1]))
+
+    def by_date(self, marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
+        """In the order of the row that a round ends on."""
+        return tuple(mark for seen in self.true_row for mark in marks if mark.card == seen.index)
 
     @property
     def totals(self) -> list[int]:

@@ -41,7 +41,7 @@ class TypedForm(Form):
 
 class _PointsForm(Form):
     seat = number()
-    points = number()
+    points = number(-1000)  # So that a loss is refused with the round's own range.
 
 
 class _TeamQuery(Form):

@@ -33,7 +33,8 @@ function enter(points, isTyped = false) {
   const url = keypad().dataset.marking;
   const body = new URLSearchParams({ seat: team.value, points });
   queue = queue.then(() => post(url, body));
-  if (points > Number(keypad().dataset.most)) return; // The server says why, and the team is still up.
+  // The server says why, and the team is still up.
+  if (points < 0 || points > Number(keypad().dataset.most)) return;
   entered.add(team.value);
   team.checked = false;
   const later = teams().slice(teams().indexOf(team) + 1);
@@ -50,7 +51,8 @@ function choose(team) {
 function type(digit) {
   const most = Number(keypad().dataset.most);
   digits += digit;
-  if (Number(digits) * 10 > most || digits.length >= String(most).length) enter(Number(digits), true);
+  const isWhole = digits.startsWith("-") || Number(digits) * 10 > most || digits.length >= String(most).length;
+  if (isWhole) enter(Number(digits), true);
   else
     keypad()
       .querySelector(`button[value="${Number(digits)}"]`)
@@ -73,6 +75,8 @@ function onKey(event) {
   const isEnd = event.key === "Enter" || event.key === " ";
   if (/^\d$/.test(event.key)) {
     type(event.key);
+  } else if (event.key === "-") {
+    digits = "-";
   } else if (isEnd && wasDigit) {
     event.preventDefault();
     if (digits) enter(Number(digits), true);
@@ -87,7 +91,7 @@ document.addEventListener("htmx:confirm", async (event) => {
   if (!event.target.matches("#next") || !keypad()) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  if (digits) enter(Number(digits));
+  if (digits && digits !== "-") enter(Number(digits));
   await queue;
   event.detail.issueRequest(!teams().some(lacksPoints));
 });

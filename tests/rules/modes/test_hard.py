@@ -1,7 +1,7 @@
 import pytest
 
 from anno.rules.answers import Answer
-from anno.rules.game import Room
+from anno.rules.game import Move, Room
 from anno.rules.modes.hard import Hard
 from tests.support.cards import cards, table
 from tests.support.games import THREE, A, B, C, finish, points
@@ -30,3 +30,11 @@ def test_silence_never_pays_card_by_card():
 
 def test_deep_time_is_not_offered_for_guessing():
     assert [card.back.date.first for card in Hard.playable(cards("66 million years ago, 10000 BCE"))] == [-10000]
+
+
+def test_the_closing_table_has_its_cards_in_the_order_of_the_row_above_it():
+    room = Room((A,), drafts={A: Answer(years={0: 1789, 1: 1000, 2: 1490})})
+    closed = Hard.start(table("1789 1066 1492"), room).apply(Move("next"), room)
+    view = closed.apply(Move("all"), room).view(None, room)
+    assert [seen.back.date.first for seen in view.summary_cards] == [1066, 1492, 1789]
+    assert [mark.guess for mark in view.by_date(view.summary[0][1])] == [1000, 1490, 1789]
