@@ -41,7 +41,7 @@ _VIGIL_SECONDS = 5
 
 class Server(uvicorn.Server):
     def __init__(self, app: Flask, backs_up: bool = True) -> None:
-        self.gateway = Gateway(app, drawer(app))
+        self.gateway = Gateway(app, drawer(app, in_pieces=True))
         if backs_up:
             self.gateway.chores.append((BACKUP_SECONDS, recovery.back_up_daily))
         if not (app.config["ANNO_PUBLIC_URL"] or app.config["ANNO_DATABASE_URL"]):  # Somebody's own computer.

@@ -4,6 +4,7 @@ It builds on uvicorn's internals, so pyproject.toml allows only the versions of 
 """
 
 import asyncio
+from collections.abc import Callable
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -18,13 +19,30 @@ class Connection(HttpToolsProtocol):
     silent: asyncio.TimerHandle | None = None
     deaf: asyncio.TimerHandle | None = None
     owed: bytes | None = None
+    _is_chunked = False
+    _on_close: Callable[[], object] | None = None
+
+    def detach(self, on_close: Callable[[], object]) -> None:
+        """Go on as a bare stream. The request and its task would hold three times as much memory as the rest."""
+        if self.cycle.disconnected:
+            on_close()
+            return
+        self._on_close = on_close
+        self._is_chunked = bool(self.cycle.chunked_encoding)
+        self.cycle.disconnected = True  # So that uvicorn lets the task end with its reply unfinished.
+        self._forget_request()
+
+    def _forget_request(self) -> None:
+        self.cycle = self.scope = self.headers = self.parser = None  # type: ignore[assignment]
+        self.url = b""
 
     def offer(self, event: bytes, spare: bool = False) -> None:
         if self.flow.write_paused:
             if not spare:
                 self.owed = event
         elif not self.transport.is_closing():
-            self.transport.write(_as_chunk(event) if self.cycle.chunked_encoding else event)
+            is_chunked = self.cycle.chunked_encoding if self.cycle else self._is_chunked
+            self.transport.write(_as_chunk(event) if is_chunked else event)
 
     def hang_up(self) -> None:
         self.offer(b"")  # The empty chunk that ends a reply.
@@ -41,10 +59,12 @@ class Connection(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self.in_headers = False
         self.head_size = 0
-        self.scope["extensions"] = {"anno": {"wire": self}}
+        self.scope["extensions"] = {"anno": {"wire": self, "detach": self.detach}}
         super().on_headers_complete()
 
     def data_received(self, data: bytes) -> None:
+        if self._on_close:  # A stream's reader has nothing to say.
+            return
         if self.in_headers:
             self.head_size += len(data)
         super().data_received(data)
@@ -72,6 +92,10 @@ class Connection(HttpToolsProtocol):
         _cancel(self.silent)
         _cancel(self.deaf)
         super().connection_lost(exc)
+        self._forget_request()  # Or the two would keep each other alive until a full collection.
+        if self._on_close:
+            self._on_close()
+            self._on_close = None
 
     def _countdown(self) -> asyncio.TimerHandle:
         return self.loop.call_later(STALL_SECONDS, self.transport.abort)

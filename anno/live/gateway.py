@@ -19,7 +19,7 @@ from anno.live.listener import listen
 from anno.live.streams import beat, stream
 from anno.models import db
 from anno.services.addresses import local_addresses
-from anno.services.game import timers
+from anno.services.game import results, timers
 from anno.services.screens.tickets import Draw
 from anno.services.transactions import Notify
 
@@ -28,12 +28,14 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
 BEAT_SECONDS = 5
 NETWORK_SECONDS = 3
+_OWED_SECONDS = 2
 
 
 class Gateway:
     def __init__(self, app: Flask, draw: Draw) -> None:
         self.app = app
-        self.hub = Hub(draw)
+        self._pressed = threading.Event()
+        self.hub = Hub(draw, after_press=self._pressed.set)
         self.wsgi = Bridge(app)
         self.prefix: str = app.config["ANNO_PREFIX"]
         self.chores: list[tuple[float, Callable[[], object]]] = []  # Seconds between runs, and what to run.
@@ -109,11 +111,21 @@ class Gateway:
             *self.chores,
         ]
         for seconds, chore in chores:
-            threading.Thread(target=self._repeat, args=(seconds, chore, stopped), daemon=True).start()
+            self._start(chore, partial(stopped.wait, seconds), stopped)
+        self._start(results.record_owed, self._wait_for_a_press, stopped)
 
-    def _repeat(self, seconds: float, chore: Callable[[], object], stopped: threading.Event) -> None:
+    def _wait_for_a_press(self) -> None:
+        """Not for ever: a crash may have left results owed, and so may a press that no screen was listening to."""
+        self._pressed.wait(_OWED_SECONDS)
+        self._pressed.clear()
+
+    def _start(self, chore: Callable[[], object], wait: Callable[[], object], stopped: threading.Event) -> None:
+        threading.Thread(target=self._repeat, args=(chore, wait, stopped), daemon=True).start()
+
+    def _repeat(self, chore: Callable[[], object], wait: Callable[[], object], stopped: threading.Event) -> None:
         failing = False
-        while not stopped.wait(seconds):
+        wait()
+        while not stopped.is_set():
             try:
                 with self.app.app_context():
                     chore()
@@ -122,6 +134,7 @@ class Gateway:
                 if not failing:
                     log.warning("A background task failed, and will be tried again: %s", error)
                 failing = True
+            wait()
 
     async def _beat(self) -> None:
         while True:

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Protocol
 
-from anno.services.screens.tickets import Audience, Draw, Ticket
+from anno.services.screens.tickets import Audience, Draw, Html, Ticket
 from anno.services.transactions import Notice
 
 log = logging.getLogger(__name__)
@@ -17,10 +18,12 @@ log = logging.getLogger(__name__)
 GONE = b"event: gone\ndata:\n\n"
 # After a draw that nobody pressed for, rest four times as long as it took: a hall's answers must not wait for its wall.
 REST_FACTOR = 4
+_DESK_REST_FACTOR = 9  # The teacher's screens change at every join and every answer.
 SHORTEST_REST = 0.05
 LONGEST_REST = 0.5
 RETRY_SECONDS = 1
 SCREENS_AT_ONCE = 64
+_DESKS = ("projector", "console")
 
 
 def event(name: str, text: str) -> bytes:
@@ -44,12 +47,12 @@ class Wire(Protocol):
 class Screen:
     ticket: Ticket
     wire: Wire
-    view: bytes | None = None
+    view: int | None = None  # The hash of what it shows. A hall's views themselves would take megabytes.
     admitted: bool = False
 
     def show(self, view: bytes) -> None:
-        if view != self.view:
-            self.view = view
+        if hash(view) != self.view:
+            self.view = hash(view)
             self.wire.offer(view)
 
 
@@ -63,11 +66,13 @@ class Channel:
     unchecked: set[Screen] = field(default_factory=set)
     urgent: asyncio.Event = field(default_factory=asyncio.Event)
     task: asyncio.Task[None] | None = None
+    desks_due: float = 0  # When the teacher's screens may be drawn again with no press.
 
 
 class Hub:
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw, after_press: Callable[[], object] = lambda: None) -> None:
         self.draw = draw
+        self.after_press = after_press  # Called once all the screens have been served. It must not block.
         self.channels: dict[int, Channel] = {}
         self.painters = ThreadPoolExecutor(1, "draw")  # A second would only take turns with it.
         self.desk_turn = asyncio.Lock()  # So that one class's phones never queue behind many classes' projectors.
@@ -128,34 +133,46 @@ class Hub:
 
     async def _serve(self, lesson: int, channel: Channel) -> None:
         while channel.audiences and (channel.stale or channel.unchecked):
-            started = time.monotonic()
+            is_pressed = channel.urgent.is_set()
             stale = channel.stale
             unchecked = channel.unchecked
             channel.stale = set()
             channel.unchecked = set()
             channel.urgent.clear()
             try:
-                await self._update_phones_first(lesson, channel, stale, unchecked)
+                took = await self._update_phones(lesson, channel, stale, unchecked)
+                await self._update_desks(lesson, channel, stale, is_pressed)
             except Exception:
                 log.exception("Could not draw lesson %s; trying again.", lesson)
                 channel.stale |= stale
                 channel.unchecked |= unchecked
                 await asyncio.sleep(RETRY_SECONDS)
             else:
-                await _rest(channel, took=time.monotonic() - started)
+                if is_pressed:
+                    self.after_press()
+                await _rest(channel, took)
 
-    async def _update_phones_first(
+    async def _update_phones(
         self, lesson: int, channel: Channel, stale: set[Audience], unchecked: set[Screen]
-    ) -> None:
-        """So that they do not wait for the teacher's screens, which take longer to draw."""
-        desks = {audience for audience in stale if audience.role in ("projector", "console")}
-        phones = stale - desks
+    ) -> float:
+        """First, so that they do not wait for the teacher's screens. Gives the seconds that it took."""
+        started = time.monotonic()
+        phones = {audience for audience in stale if audience.role not in _DESKS}
         if phones or unchecked:
             await self._update(lesson, channel, phones, unchecked)
-        if desks:
+        return time.monotonic() - started
+
+    async def _update_desks(self, lesson: int, channel: Channel, stale: set[Audience], is_pressed: bool) -> None:
+        desks = {audience for audience in stale if audience.role in _DESKS}
+        if not is_pressed and time.monotonic() < channel.desks_due:
+            channel.stale |= desks
+        elif desks:
             async with self.desk_turn:
+                started = time.monotonic()
                 # Checked at every draw, since `anno password` ends a sign-in with no notice to this process.
                 await self._update(lesson, channel, desks, set(_screens_of(channel, desks)))
+                ended = time.monotonic()
+            channel.desks_due = ended + min((ended - started) * _DESK_REST_FACTOR, LONGEST_REST)
 
     async def _update(self, lesson: int, channel: Channel, audiences: set[Audience], unchecked: set[Screen]) -> None:
         tickets = {screen.ticket for screen in unchecked}
@@ -180,11 +197,18 @@ def _hurry(channel: Channel, revision: int) -> None:
             screen.wire.offer(word, spare=True)
 
 
-async def _hand_out(channel: Channel, views: dict[Audience, str]) -> None:
+def _as_data(html: str) -> bytes:
+    """On one line, which is the same to a browser."""
+    return html.replace("\n", " ").replace("\r", " ").encode()
+
+
+async def _hand_out(channel: Channel, views: dict[Audience, Html]) -> None:
+    as_data = cache(_as_data)
     written = 0
     while views:
         audience, html = views.popitem()
-        view = event("view", html.replace("\n", " "))  # The same to a browser, and one line to parse.
+        pieces = [html] if isinstance(html, str) else html
+        view = b"".join([b"event: view\ndata: ", *map(as_data, pieces), b"\n\n"])
         for screen in channel.audiences.get(audience, ()):
             if screen.admitted:
                 screen.show(view)

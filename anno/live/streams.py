@@ -1,6 +1,7 @@
 """The ASGI endpoint that holds each screen's event stream, so that an idle phone costs no thread."""
 
 import time
+from functools import partial
 from urllib.parse import parse_qs
 
 from anno.live.asgi import Receive, Scope, Send, reply_head, reply_part
@@ -26,8 +27,12 @@ async def stream(hub: Hub, secret: str, scope: Scope, receive: Receive, send: Se
     await send(reply_part(beat(), more=ticket is not None))
     if ticket is None:
         return
-    wire: Wire = scope["extensions"]["anno"]["wire"]
+    connection = scope["extensions"]["anno"]
+    wire: Wire = connection["wire"]
     screen = hub.join(ticket, wire)
+    if "detach" in connection:
+        connection["detach"](partial(hub.leave, screen))
+        return
     try:
         while (await receive())["type"] != "http.disconnect":
             pass

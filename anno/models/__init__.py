@@ -1,11 +1,11 @@
 """The tables, one file a subject."""
 
-from anno.models.base import Base, db
+from anno.models.base import Base, by_key, db
 from anno.models.courses import Assignment, Course, CourseShare, Device, PendingList, Pupil, Team
 from anno.models.errata import Erratum
 from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
 from anno.models.packs import Pack, PackShare, PendingImport, PendingPicture, Picture, Series, StoredCard
-from anno.models.results import Knowledge, Member, PlayedCard, Result, Total
+from anno.models.results import Knowledge, Member, OwedResults, PlayedCard, Result, Total
 from anno.models.rounds import Call, Draft, Hint, LoggedMove, Round
 from anno.models.teachers import Attempt, Invitation, Setting, SignOut, Teacher
 
@@ -25,6 +25,7 @@ __all__ = [
     "Lesson",
     "LoggedMove",
     "Member",
+    "OwedResults",
     "Pack",
     "PackShare",
     "PendingImport",
@@ -46,5 +47,6 @@ __all__ = [
     "Team",
     "Total",
     "Visit",
+    "by_key",
     "db",
 ]

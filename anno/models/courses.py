@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Any
 
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from anno.models.base import Base, Id, link_to, now, part_of
@@ -64,6 +65,9 @@ class Pupil(Base):
     position: Mapped[int | None]  # On the class list as the teacher gave it. None for one who was on no list.
     # What gradebooks know the pupil by, besides the school ID: an e-mail address, a username, Canvas's ids.
     identifiers: Mapped[dict[str, Any]] = mapped_column(default=dict, nullable=True)
+
+
+Index("ix_pupils_of_name", Pupil.course_id, Pupil.name_key, Pupil.status)
 
 
 class PendingList(Base):

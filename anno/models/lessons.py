@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sqlalchemy import ColumnElement, Double, false
+from sqlalchemy import ColumnElement, Double, Index, false
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
@@ -110,6 +110,13 @@ class Phone(Base):
     edition: Mapped[int] = mapped_column(default=0, server_default="0")  # Goes up when its page must be loaded again.
 
     pupil: Mapped[Pupil] = relationship(lazy="joined", innerjoin=True)
+
+
+# With an index on each column alone, SQLite reads a whole hall to find one phone.
+Index("ix_phones_of_device", Phone.lesson_id, Phone.token)
+Index("ix_phones_of_pupil", Phone.lesson_id, Phone.pupil_id, Phone.waiting, Phone.asked_team_id)
+Index("ix_phones_asking", Phone.lesson_id, Phone.asked_team_id)
+Index("ix_presences_of_team", Presence.lesson_id, Presence.team_id, Presence.pupil_id)
 
 
 class Visit(Base):

@@ -64,6 +64,14 @@ class PlayedCard(Base):
     card_key: Mapped[str] = mapped_column(primary_key=True)
 
 
+class OwedResults(Base):
+    """A hall's round that has its totals, and whose other results are still to be derived from its state."""
+
+    __tablename__ = "owed_results"
+
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id", ondelete="CASCADE"), primary_key=True)
+
+
 class Member(Base):
     """Who was in which team in a round."""
 

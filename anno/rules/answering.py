@@ -1,7 +1,7 @@
 """The shape of a round in which all answer at once, and then the cards turn, perhaps for one part after another."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -110,6 +110,14 @@ class Answering(Game):
     def shown(self) -> tuple[int, ...]:
         return self.table.without_void(self.turned)
 
+    def show(self, row: Iterable[int]) -> tuple[Seen, ...]:
+        """As the cards lie now."""
+        return tuple(map(self._faces.__getitem__, row))
+
+    @cached_property
+    def _faces(self) -> tuple[Seen, ...]:
+        return self.table.show(range(len(self.table.cards)), self.shown)
+
     @cached_property
     def unturned(self) -> tuple[int, ...]:
         """Of this part, in the order that they turn, unless the class chooses."""
@@ -124,7 +132,7 @@ class Answering(Game):
         """The cards that one press turns."""
         return self.unturned[:1]
 
-    @property
+    @cached_property
     def focus(self) -> Seen | None:
         return self.table.backs[self.shown[-1]] if self.shown else None
 

@@ -1,18 +1,19 @@
 """What an answer earned, and why."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from anno.rules.dating.dates import Date, gap
-from anno.rules.scoring import BEST
+from anno.rules.scoring import BEST, Syllabus
 from anno.rules.table import Table
 
 Verdict = Literal["right", "wrong", "years", "days", "steps", "silent", "total"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mark:
     card: int | None  # None for points that belong to the whole round.
     points: int
@@ -28,9 +29,23 @@ class Mark:
         """Whether the side had this card: it was right, or its year was close."""
         return self.verdict == "right" or (self.guess is not None and not self.missed)
 
+    @property
+    def gist(self) -> "Gist":
+        return Gist(self.verdict, abs(self.off), self.points, self.guess is not None, self.choice is not None)
+
+
+class Gist(NamedTuple):
+    """All that the reason for a mark is worded from. A hall's marks have few different ones."""
+
+    verdict: Verdict
+    off: int
+    points: int
+    is_guess: bool
+    is_choice: bool
+
 
 def total(marks: Iterable[Mark]) -> int:
-    return sum(mark.points for mark in marks)
+    return sum([mark.points for mark in marks])
 
 
 def cards_judged(marks: Iterable[Mark], verdict: Verdict) -> list[int]:
@@ -44,36 +59,41 @@ def years_off(marks: Iterable[Mark]) -> list[int]:
 
 def misplaced(table: Table, row: Sequence[int]) -> set[int]:
     """The dealt cards that are part of a wrongly ordered pair."""
-    dates = table.dates(row)
     dealt = len(table.dealt)
     return {
         card
         for place, card in enumerate(row)
         if card < dealt
-        and (any(map(dates[place].before, dates[:place])) or any(later.before(dates[place]) for later in dates[place:]))
+        and not (table.later_than[card].isdisjoint(row[:place]) and table.earlier_than[card].isdisjoint(row[place:]))
     }
 
 
 def with_silence(card: int, marks: Mapping[int, Mark | None]) -> dict[int, Mark]:
     """A team with no answer scores the lower of 0 and the worst other team's points, so that silence never pays."""
-    silent = Mark(card, min([0, *(mark.points for mark in marks.values() if mark)]), BEST, "silent")
+    silent = Mark(card, min([0] + [mark.points for mark in marks.values() if mark]), BEST, "silent")
     return {seat: mark or silent for seat, mark in marks.items()}
 
 
 def mark_years(table: Table, card: int, guesses: Mapping[int, int | None]) -> dict[int, Mark]:
     """Each guess scores the closeness of its gap to the card's date."""
-    date = table.cards[card].back.date
+    mark = _marker(card, table.cards[card].back.date, table.syllabus)
+    return with_silence(card, {seat: None if year is None else mark(year) for seat, year in guesses.items()})
+
+
+@lru_cache(maxsize=20)
+def _marker(card: int, date: Date, syllabus: Syllabus) -> Callable[[int], Mark]:
+    """Kept from one press to the next, so that each marks only the card that it turns."""
 
     @cache
     def mark(year: int) -> Mark:
         years = gap(Date(year, year), date)
-        points = table.syllabus.points(years)
+        points = syllabus.points(years)
         off = -years if year < date.first else years
         return Mark(card, points, BEST, "years" if years else "right", off, year, missed=points < 3)
 
-    return with_silence(card, {seat: None if year is None else mark(year) for seat, year in guesses.items()})
+    return mark
 
 
 def by_seat(cards: Sequence[Mapping[int, Mark]]) -> dict[int, tuple[Mark, ...]]:
-    seats = dict.fromkeys(seat for marks in cards for seat in marks)
-    return {seat: tuple(marks[seat] for marks in cards if seat in marks) for seat in seats}
+    seats = dict.fromkeys(chain.from_iterable(cards))
+    return {seat: tuple([marks[seat] for marks in cards if seat in marks]) for seat in seats}

@@ -102,12 +102,20 @@ def turn_card(dates: Sequence[Date], face_up: Collection[int], index: int, sylla
     if not clashes:
         return Turned(BEST, BEST, order)
     clashes.sort(key=lambda at: abs(at - index))
-    syllabus = syllabus or Syllabus()
-    off = (gap_in_days if syllabus.in_days else gap)(card, dates[clashes[0]])
-    steps = len(clashes)
+    absolute, off = clash_score(card, dates[clashes[0]], syllabus or Syllabus())
     order.insert(clashes[-1], order.pop(index))
-    absolute = min(BEST - 1, syllabus.points(off))
-    return Turned(absolute, {1: 3, 2: 1, 3: 1}.get(steps, 0), order, steps, off)
+    return Turned(absolute, passing_score(len(clashes)), order, len(clashes), off)
+
+
+def clash_score(card: Date, nearest: Date, syllabus: Syllabus) -> tuple[int, int]:
+    """The points and the gap of a card, by the nearest one in its row that it clashes with."""
+    off = (gap_in_days if syllabus.in_days else gap)(card, nearest)
+    return min(BEST - 1, syllabus.points(off)), off
+
+
+def passing_score(steps: int) -> int:
+    """Of a card that has to pass one card or more."""
+    return {1: 3, 2: 1, 3: 1}.get(steps, 0)
 
 
 def bet_score(bid: int, right: int) -> int:

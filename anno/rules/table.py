@@ -73,6 +73,11 @@ class Seen:
     front: Front
     back: Back | None = None
 
+    @cached_property
+    def middle(self) -> float | None:
+        """Of its date, if that may be known."""
+        return self.back.date.middle if self.back else None
+
 
 @dataclass(frozen=True)
 class Options:
@@ -158,18 +163,33 @@ class Table:
         return [card.back.date for card in self.cards]
 
     @cached_property
+    def _middles(self) -> list[float]:
+        return [date.middle for date in self._dates]
+
+    @cached_property
+    def earlier_than(self) -> list[frozenset[int]]:
+        """For each dealt card, the cards that are wholly earlier. A hall's rows are judged by these."""
+        dealt = self._dates[: len(self.dealt)]
+        return [frozenset(card for card, other in enumerate(self._dates) if other.before(date)) for date in dealt]
+
+    @cached_property
+    def later_than(self) -> list[frozenset[int]]:
+        dealt = self._dates[: len(self.dealt)]
+        return [frozenset(card for card, other in enumerate(self._dates) if date.before(other)) for date in dealt]
+
+    @cached_property
     def _has_idle_days(self) -> bool:
         """Most tables have none, and a hall's rows then need no second look."""
         return any(date.exact != date for date in self._dates)
 
     def without_void(self, row: Iterable[int]) -> tuple[int, ...]:
-        return tuple(filterfalse(self.void.__contains__, row))
+        return tuple(filterfalse(self.void.__contains__, row) if self.void else row)
 
     def dates(self, row: Iterable[int]) -> list[Date]:
         return list(map(self._dates.__getitem__, row))
 
     def by_date(self, row: Iterable[int]) -> tuple[int, ...]:
-        return tuple(sorted(row, key=lambda index: self.cards[index].back.date.middle))
+        return tuple(sorted(row, key=self._middles.__getitem__))
 
     def following_days(self, row: Sequence[int], placed: Collection[int]) -> tuple[int, ...]:
         """The cards that are shown as rightly placed change places, if the rules let them lie against their days."""

@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, inspect, or_, select
+from sqlalchemy.orm import joinedload
 
 from anno.models import Assignment, Course, CourseShare, Lesson, Pupil, Round, Teacher, db
 from anno.services.transactions import Missing
@@ -17,6 +18,7 @@ def teaches(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 
 # Built once, since they run at every press.
 _THEIRS = select(Lesson).join(Course).where(Lesson.id == bindparam("lesson"), teaches(bindparam("teacher")))
+_WITH_COURSE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.id == bindparam("lesson"))
 _LOCK = (
     select(Lesson)
     .where(Lesson.id == bindparam("lesson"))
@@ -31,6 +33,11 @@ def course(teacher: Teacher, course_id: int) -> Course:
 
 def lesson(teacher: Teacher, lesson_id: int) -> Lesson:
     return found(db.session.scalar(_THEIRS, {"lesson": lesson_id, "teacher": teacher.id}))
+
+
+def any_lesson(lesson_id: int) -> Lesson:
+    """For a phone that has been found to be in it."""
+    return found(db.session.scalar(_WITH_COURSE, {"lesson": lesson_id}))
 
 
 def round_of(lesson: Lesson, round_id: int) -> Round:

@@ -7,15 +7,17 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web.shared import errors, forms, guards, languages, play_routes, sizes, templating
+from anno.web.shared import errors, forms, guards, languages, owed_results, play_routes, sizes, templating
 
 
 def install(app: Flask) -> None:
+    app.jinja_environment = templating.Templates
     Htmx(app)
     # Sizes are checked before anything reads a form.
     for part in (languages, sizes, guards, forms, errors, templating):
         part.install(app)
     CSRFProtect(app)
+    owed_results.install(app)
     for module in walk_packages(__path__, f"{__name__}."):
         if blueprint := getattr(import_module(module.name), "bp", None):
             app.register_blueprint(blueprint)

@@ -34,7 +34,8 @@ class Phone:
         return {name: value if name == "slot" else int(value) for name, value in found}
 
 
-CHOOSING_SECONDS = 0.2  # Choosing a mode redraws the screens too, and no teacher presses in the same instant.
+def ticket_in(page):
+    return unescape(re.search(r'data-ticket="([^"]+)"', page.text)[1])
 
 
 @dataclass
@@ -51,20 +52,20 @@ class Classroom:
         self.crowd, self.desk, self.phones = site.keep(Crowd()), site.keep(Crowd()), []
         self.modes, self.rounds = islice(cycle(MODES), number, None), 0
 
-    async def open(self, phones, teams):
+    async def open(self, phones, teams, how="split"):
         self.url = (await self.teacher.post("/play-now")).header("hx-redirect")
         self.id = int(self.url.rpartition("/")[2])
-        await self.teacher.post(f"{self.url}/grouping", how="split", count=teams)
+        await self.teacher.post(f"{self.url}/grouping", how=how, count=teams)
         page = await self.teacher.get(self.url)
         self.entrance = f"/j/{re.search(r'join-code.>([^<]+)', page.text)[1]}"
-        seated = [await self._join(f"Pupil {number}") for number in range(phones)]
+        seated = [await self.join(f"Pupil {number}") for number in range(phones)]
         # Streams are opened last and together, since redrawing the lobby for each pupil would only slow the set-up.
         for start in range(0, phones, CONNECTING_AT_ONCE):
             browsers, pages = zip(*seated[start : start + CONNECTING_AT_ONCE], strict=True)
-            screens = await asyncio.gather(*(self._listen(self.crowd, one) for one in pages))
+            screens = await asyncio.gather(*(self.listen(self.crowd, one) for one in pages))
             self.phones += map(Phone, browsers, screens)
-        await self._listen(self.desk, page)
-        await self._listen(self.desk, await self.teacher.get(f"{self.url}/console"))
+        await self.listen(self.desk, page)
+        await self.listen(self.desk, await self.teacher.get(f"{self.url}/console"))
         return self
 
     @property
@@ -101,14 +102,13 @@ class Classroom:
             await self.press(kind)
         return burst
 
-    async def _join(self, name):
+    async def join(self, name):
         browser = self.site.browser()
         await browser.get(self.entrance)
         return browser, await browser.get((await browser.post(self.entrance, name=name)).header("hx-redirect"))
 
-    async def _listen(self, crowd, page):
-        ticket = unescape(re.search(r'data-ticket="([^"]+)"', page.text)[1])
-        return await crowd.add(EventStream, self.site.port, f"/stream?ticket={ticket}")
+    async def listen(self, crowd, page):
+        return await crowd.add(EventStream, self.site.port, f"/stream?ticket={ticket_in(page)}")
 
     async def _answer(self, game, seconds, times):
         speakers = {place["seat"]: (phone, place) for phone in self.phones if (place := phone.place)}

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from alembic.script import ScriptDirectory
 
 from anno.models import schema
 from tests.support.remote import Master
@@ -10,7 +11,7 @@ LATER = """
 import sqlalchemy as sa
 from alembic import op
 
-revision, down_revision = "later", "{head}"
+revision, down_revision = "9999", "{head}"
 
 
 def upgrade():
@@ -34,9 +35,9 @@ def upgrade_anno(tmp_path, monkeypatch):
     """Gives Anno one more migration. On SQLite it rebuilds the table that all others hang from."""
 
     def upgrade(more=""):
-        head = schema.ScriptDirectory.from_config(schema.alembic_config()).get_current_head()
+        head = ScriptDirectory.from_config(schema.alembic_config()).get_current_head()
         migrations = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
-        (migrations / "versions" / "later.py").write_text(LATER.format(head=head, more=more))
+        (migrations / "versions" / "9999_later.py").write_text(LATER.format(head=head, more=more))
         monkeypatch.setattr(schema, "MIGRATIONS", migrations)
 
     return upgrade

@@ -6,10 +6,12 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import select, text
+from alembic.script import ScriptDirectory
+from sqlalchemy import NullPool, create_engine, select, text
 
 from anno.commands.opening import opened
-from anno.models import Base, Course, db, schema
+from anno.factory import database_url
+from anno.models import Base, Course, db, engine, schema
 from anno.services.accounts import teachers
 from anno.services.teaching import courses
 from anno.services.transactions import transaction
@@ -28,12 +30,19 @@ def titles():
     return db.session.scalars(select(Course.title)).all()
 
 
-def test_the_migrations_make_the_tables_that_the_models_describe(app):
-    context = MigrationContext.configure(db.session.connection(), opts={"compare_server_default": True})
-    assert compare_metadata(context, Base.metadata) == []
-    if db.engine.dialect.name == "sqlite":  # Alembic does not compare this, and drops it when it rebuilds a table.
-        counted = db.session.scalars(text("SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'"))
-        assert set(counted) == {one.name for one in Base.metadata.sorted_tables if one.autoincrement_column is not None}
+@pytest.mark.parametrize("is_migrated", [True, False], ids=["migrated", "new"])
+def test_a_database_has_the_tables_that_the_models_describe(new_database, tmp_path, is_migrated):
+    head = ScriptDirectory.from_config(schema.alembic_config()).get_current_head()
+    made = create_engine(database_url(new_database(), tmp_path), poolclass=NullPool)
+    engine.configure(made)
+    schema.migrate(made, head if is_migrated else "head")
+    with made.connect() as connection:
+        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        assert (context.get_current_revision(), compare_metadata(context, Base.metadata)) == (head, [])
+        if made.dialect.name == "sqlite":  # Alembic does not compare this, and drops it when it rebuilds a table.
+            counted = connection.scalars(text("SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'"))
+            with_ids = {one.name for one in Base.metadata.sorted_tables if one.autoincrement_column is not None}
+            assert set(counted) == with_ids
 
 
 def test_an_upgrade_keeps_the_data_and_first_puts_a_sqlite_file_aside(old, upgrade_anno):

@@ -3,8 +3,6 @@
 import codecs
 import re
 
-import charset_normalizer
-
 from anno.rules.messages import Refusal
 
 _MARKS = (
@@ -57,5 +55,7 @@ def _older_encoding(sample: bytes, accents: int) -> str:
     western = min(oddities, key=lambda name: oddities[name])
     if oddities[western] <= max(2, accents // 5):
         return western
+    import charset_normalizer  # Late: few files need it, and it takes megabytes.
+
     guess = charset_normalizer.from_bytes(sample).best()
     return guess.encoding if guess else western

@@ -1,8 +1,11 @@
 """Markdown, as chatbots and note apps write it, as rows: one cell for a line, and several for a table's row."""
 
 import re
+from functools import cache
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 from anno.formats.unpacking.delimited import split_rows
 from anno.formats.unpacking.sheets import Row, tidy, tidy_cells
@@ -19,7 +22,6 @@ _START = re.compile(r"(?:> ?)*+(?P<bullet>[-*+] +)?")
 _ALL_BOLD = re.compile(r"(\*\*|__)[^*_]++\1:?")
 _LONGEST_MARKED = 2000  # Characters. A longer text is no card's, and is left as it is.
 _LEVEL_OF_BOLD = "######"
-_INLINE = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "link", "image", "escape", "entity"])
 
 
 def is_markdown(text: str) -> bool:
@@ -62,6 +64,13 @@ def _line_of(line: str) -> str:
 def _unmarked(text: str) -> str:
     if len(text) > _LONGEST_MARKED or not re.search(r"[*_`~\[\\&]", text):
         return text
-    tokens = _INLINE.parseInline(text)[0].children or []
+    tokens = _inline().parseInline(text)[0].children or []
     plain = "".join(token.content for token in tokens if token.type in ("text", "text_special", "code_inline"))
     return tidy(plain.replace("**", ""))
+
+
+@cache
+def _inline() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Late: a server that imports nothing is spared its megabytes.
+
+    return MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "link", "image", "escape", "entity"])

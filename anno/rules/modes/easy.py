@@ -67,8 +67,15 @@ class Easy(Answering):
 
     def reveal(self, seat: int | None) -> View:
         if seat is None:
-            return View(self.phase, self.table.show(self.truth, self.shown), self.focus, detail=(*self.marks.items(),))
-        mine = self.marks.get(seat, ())
-        given = self.row_of(seat)
-        row = self.table.following_days(given or self.truth, cards_judged(mine, "right"))
-        return self.with_fit(View(self.phase, self.table.show(row, self.shown), self.focus, mine=mine), seat)
+            return View(self.phase, self.show(self.truth), self.focus, detail=(*self.marks.items(),))
+        alike = (self.row_of(seat), seat in self.answers)
+        if alike not in self._views:
+            mine = self.marks.get(seat, ())
+            row = self.table.following_days(self.row_of(seat) or self.truth, cards_judged(mine, "right"))
+            self._views[alike] = self.with_fit(View(self.phase, self.show(row), self.focus, mine=mine), seat)
+        return self._views[alike]
+
+    @cached_property
+    def _views(self) -> dict[tuple[tuple[int, ...] | None, bool], View]:
+        """Teams that gave the same row see the same."""
+        return {}

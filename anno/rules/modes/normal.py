@@ -1,5 +1,6 @@
 """Normal: place the series on the timeline. Each card is judged as it turns, against the face-up cards."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import ClassVar, Self
@@ -7,9 +8,9 @@ from typing import ClassVar, Self
 from anno.rules.answering import REVEAL, Answering
 from anno.rules.answers import Question
 from anno.rules.game import Move, Room
-from anno.rules.marks import Mark, Verdict, by_seat, misplaced, with_silence
+from anno.rules.marks import Mark, by_seat, misplaced, with_silence
 from anno.rules.messages import Message
-from anno.rules.scoring import BEST, turn_card
+from anno.rules.scoring import BEST, clash_score, passing_score
 from anno.rules.showing.views import Offer, View
 from anno.rules.table import Options
 
@@ -48,21 +49,47 @@ class Normal(Answering):
         return replace(closed, turned=()) if self.table.options.together else closed
 
     def play(self, row: tuple[int, ...]) -> Played:
-        syllabus = self.table.clash_syllabus
-        relative = "relative" in self.table.options.switches
-        unit: Verdict = "steps" if relative else "days" if syllabus.in_days else "years"
+        """Each card is judged and moved as by `turn_card`, from what is the same for every row of a hall."""
         marks = {}
         missed = misplaced(self.table, row) if self.over else None
-        up = set(self.table.face_up)
-        for card in self.shown:
-            places = [place for place, other in enumerate(row) if other in up]
-            turned = turn_card(self.table.dates(row), places, row.index(card), syllabus)
-            verdict: Verdict = unit if turned.steps else "right"
-            points, off = (turned.relative, turned.steps) if relative else (turned.absolute, turned.gap)
-            marks[card] = Mark(card, points, BEST, verdict, off, missed=None if missed is None else card in missed)
-            row = tuple(row[place] for place in turned.order)
-            up.add(card)
-        return row, marks
+        lying = list(row)
+        for card, earlier, later in self._turns:
+            place = lying.index(card)
+            clashes = [*filter(later.__contains__, lying[:place]), *filter(earlier.__contains__, lying[place:])]
+            if len(clashes) > 1:
+                clashes.sort(key=lambda other: abs(lying.index(other) - place))
+            if clashes:
+                farthest = lying.index(clashes[-1])
+                lying.insert(farthest, lying.pop(place))
+            nearest = clashes[0] if clashes else None
+            marks[card] = self._mark(card, nearest, len(clashes), None if missed is None else card in missed)
+        return tuple(lying), marks
+
+    @cached_property
+    def _turns(self) -> list[tuple[int, frozenset[int], frozenset[int]]]:
+        """Each turned card, with those that were face up by then and are earlier, and later."""
+        table = self.table
+        faces_up = [table.face_up + self.shown[:turn] for turn in range(len(self.shown))]
+        return [
+            (card, table.earlier_than[card].intersection(up), table.later_than[card].intersection(up))
+            for card, up in zip(self.shown, faces_up, strict=True)
+        ]
+
+    @cached_property
+    def _mark(self) -> Callable[[int, int | None, int, bool | None], Mark]:
+        table = self.table
+        syllabus = table.clash_syllabus
+
+        @cache
+        def mark(card: int, nearest: int | None, steps: int, missed: bool | None) -> Mark:
+            if nearest is None:
+                return Mark(card, BEST, BEST, "right", missed=missed)
+            if "relative" in table.options.switches:
+                return Mark(card, passing_score(steps), BEST, "steps", steps, missed=missed)
+            points, off = clash_score(table.cards[card].back.date, table.cards[nearest].back.date, syllabus)
+            return Mark(card, points, BEST, "days" if syllabus.in_days else "years", off, missed=missed)
+
+        return mark
 
     @cached_property
     def played(self) -> dict[int, Played]:
@@ -87,4 +114,4 @@ class Normal(Answering):
         row = self._as_shown(self.played[seat][0]) if seat in self.played else self.truth
         mine = () if seat is None else self.marks.get(seat, ())
         syllabus = self.table.clash_syllabus if self.shown and self.scores_closeness(self.table.options) else None
-        return View(self.phase, self.table.show(row, self.shown), self.focus, mine=mine, syllabus=syllabus)
+        return View(self.phase, self.show(row), self.focus, mine=mine, syllabus=syllabus)

@@ -2,12 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from anno.rules.answers import Answer, Question
 from anno.rules.marks import Mark, cards_judged, total
 from anno.rules.messages import Message
 from anno.rules.scoring import Syllabus
 from anno.rules.table import Seen, Table
+
+_BACK = attrgetter("back")
+_MIDDLE = attrgetter("middle")
 
 
 @dataclass(frozen=True)
@@ -64,13 +68,12 @@ class View:
     @property
     def true_row(self) -> tuple[Seen, ...]:
         """By date once every card has turned, and until then as they lie."""
-        middles = {seen: seen.back.date.middle for seen in self.row if seen.back}
-        return tuple(sorted(self.row, key=middles.__getitem__)) if len(middles) == len(self.row) else self.row
+        return tuple(sorted(self.row, key=_MIDDLE)) if all(map(_BACK, self.row)) else self.row
 
     @property
     def my_mark(self) -> Mark | None:
         """For the card in focus. A team that was away for it has none."""
-        return next((mark for mark in self.mine if self.focus and mark.card == self.focus.index), None)
+        return next((mark for mark in self.mine if mark.card == self.focus.index), None) if self.focus else None
 
     @property
     def my_total(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from anno.models import Attempt, db
 from anno.models.base import now
@@ -13,6 +13,12 @@ from anno.services.transactions import catch_up, transaction
 
 WINDOW = timedelta(minutes=5)
 COUNTING_LOCK = 0xA221
+
+_COUNTS = (
+    select(Attempt.key, func.count())
+    .where(Attempt.key.in_(bindparam("keys")), Attempt.at > bindparam("since"))
+    .group_by(Attempt.key)
+)
 
 
 class WrongGuess(Refusal):
@@ -42,7 +48,7 @@ def guarded(limits: Mapping[str, int]) -> Iterator[None]:
 
 
 def _check(limits: Mapping[str, int]) -> None:
-    recent = select(Attempt.key, func.count()).where(Attempt.key.in_(limits), Attempt.at > now() - WINDOW)
-    counts = db.session.execute(recent.group_by(Attempt.key)).all() if limits else ()
+    recently = {"keys": list(limits), "since": now() - WINDOW}
+    counts = db.session.connection().execute(_COUNTS, recently).all() if limits else ()
     if any(count >= limits[key] for key, count in counts):
         raise Throttled("Too many wrong tries. Wait five minutes, then try again.")

@@ -217,7 +217,7 @@ def _question(place: Place, pupil_id: int | None = None) -> tuple[Question, froz
         connection.execute(_HOLD, vars(place))
     row = connection.execute(_OPEN, vars(place)).first()
     if row and _is_playing(place, row, pupil_id):
-        game = load_game(row.mode, row.dealt, row.state)
+        game = load_game(row.mode, row.dealt, row.state, place.lesson)
         question = game.question(place.seat)
         if question and question.slot == place.slot:
             return question, game.table.void

@@ -25,7 +25,8 @@ from anno.rules.table import Card
 from anno.services.access import found, lock
 from anno.services.content import library, shipped_packs
 from anno.services.game import sources
-from anno.services.game.rounds import game_of, options_for, rounds_of
+from anno.services.game.rounds import options_for, rounds_of
+from anno.services.game.serializing import read_table
 
 # Whoever plans a round finds these here too.
 from anno.services.game.sources import cards_source as cards_source
@@ -46,6 +47,12 @@ _NEXT_OR_LAST = (
     .limit(1)
 )
 _PLACES = select(Round.position, Round.unplanned).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
+_DEALT_SINCE = (
+    select(Round.dealt)
+    .where(Round.lesson_id == bindparam("lesson"), Round.status == DONE, Round.position > bindparam("after"))
+    .where(Round.mode.in_(bindparam("modes")))
+    .order_by(Round.position)
+)
 # The course's earlier lessons count too, so that week two goes on where week one stopped.
 _SERIES_PLAYED = (
     select(Round.source["series"].as_string(), Round.source["teacher"].as_integer())
@@ -65,8 +72,9 @@ def cards_of(lesson: Lesson, source: Fields) -> list[Card]:
 
 def timeline_of(lesson: Lesson) -> tuple[Card, ...]:
     """The cards of the earlier rounds that keep a timeline, sorted by the middle of their spans."""
-    kept = [one for one in rounds_of(lesson, DONE) if MODES[one.mode].keeps_timeline]
-    tables = [game_of(one).table for one in kept if one.position > lesson.timeline_after]
+    modes = [name for name, mode in MODES.items() if mode.keeps_timeline]
+    dealt = db.session.scalars(_DEALT_SINCE, {"lesson": lesson.id, "after": lesson.timeline_after, "modes": modes})
+    tables = [read_table(str(table)) for table in dealt]
     cards = (table.cards[card] for table in tables for card in table.in_play)
     return tuple(sorted(cards, key=lambda card: card.back.date.middle))
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import date
 from random import Random, SystemRandom
 
+from sqlalchemy import bindparam, select
+
 from anno.models import Assignment, Lesson, Round, db
 from anno.models.lessons import LOBBY, PLAN, PODIUM, ROUND, SCORES
 from anno.models.rounds import DONE, PLANNED, PLAYING, SKIPPED
@@ -26,7 +28,7 @@ from anno.services.game.rounds import (
     settings,
     teams_seated,
 )
-from anno.services.game.serializing import dump_game, dump_table
+from anno.services.game.serializing import HALL_STATE, dump_game, dump_table
 from anno.services.game.ways import exit_tickets, practice_time, solo
 from anno.services.transactions import Notice, Unconfirmed, announce, transaction
 
@@ -34,14 +36,31 @@ NEXT = "next"
 SKIP_ROUND = "skip-round"
 FINISH = "finish"
 
+_PLAYED = (
+    select(Round.id, Round.mode)
+    .where(Round.lesson_id == bindparam("lesson"), Round.status.in_((DONE, SKIPPED)))
+    .order_by(Round.position)
+)
+
 
 class Stale(Refusal):
     """A late or repeated move. It changes nothing, and nobody needs to hear of it."""
 
 
 @transaction()
-def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None, today: date | None = None) -> None:
-    """A lesson takes `today` as its date at its first deal. One that is simulated gives none, and keeps its own."""
+def move(
+    lesson: Lesson,
+    revision: int,
+    move: Move,
+    random: Random | None = None,
+    today: date | None = None,
+    *,
+    may_owe: bool = False,
+) -> None:
+    """A lesson takes `today` as its date at its first deal. One that is simulated gives none, and keeps its own.
+
+    A caller that `may_owe` a hall's results sees to it that `results.record_owed` follows.
+    """
     _current(lesson, revision)
     round = on_table(lesson)
     if lesson.paused and (move.seat is not None or move.kind not in (SKIP_ROUND, FINISH)):
@@ -61,7 +80,7 @@ def move(lesson: Lesson, revision: int, move: Move, random: Random | None = None
         game = game_of(playing)
         room = room_of(lesson, playing, game.slot)
         after = game.apply(replace(move, seat=move.seat and game.table.side_of(move.seat)), room)
-        store(lesson, playing, _handed_in(lesson, after, room) if lesson.alone else after, game)
+        store(lesson, playing, _handed_in(lesson, after, room) if lesson.alone else after, game, may_owe=may_owe)
     elif move != Move(NEXT) or lesson.stage in (PLAN, PODIUM):
         raise Refusal("That move is not possible now.")
     elif round and not lesson.alone:
@@ -130,13 +149,16 @@ def check_deadline(assignment: Assignment) -> None:
         raise Refusal("The deadline has passed. Ask your teacher for more time.")
 
 
-def store(lesson: Lesson, round: Round, game: Game, before: Game | None = None) -> None:
+def store(lesson: Lesson, round: Round, game: Game, before: Game | None = None, *, may_owe: bool = False) -> None:
     """Keep a new state. If it ends the round, write the results; if it asks something new, wind the timer."""
     round.state = dump_game(game)
     round.shown = max(round.shown, len(game.turned))
     if game.over:
         round.status = DONE
-        results.record(round, game)
+        if may_owe and len(round.state) > HALL_STATE:
+            results.record_totals(round, game)
+        else:
+            results.record(round, game)
         if round.is_practice and not round.is_second_try:
             plans.add_second_try(lesson, round, game)
     if before and before.slot and not game.slot:  # The points go to those who gave the answer.
@@ -225,9 +247,9 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
     timeline = plans.timeline_of(lesson) if mode.keeps_timeline else ()
     cards = mode.playable(offered, timeline)
     dealt = exit_tickets.deal(round, cards) if round.is_exit_ticket else mode.deal(cards, options, room, random)
-    played = rounds_of(lesson, DONE, SKIPPED)
-    earlier = [one for one in played if one.mode == round.mode]
-    last_opener = game_of(earlier[-1]).opener if earlier else 0
+    played = db.session.execute(_PLAYED, {"lesson": lesson.id}).all()
+    earlier = [round_id for round_id, its_mode in played if its_mode == round.mode]
+    last_opener = game_of(db.session.get_one(Round, earlier[-1])).opener if earlier else 0
     table = Table(dealt, timeline, options, last_opener, partners=partners)
     if today and not played:  # The room may have been opened days ago, for a look.
         lesson.day = today

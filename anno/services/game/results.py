@@ -1,15 +1,16 @@
 """Writing a round's results, and mending them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import Integer, bindparam, delete, func, insert, select, update
+from sqlalchemy import Integer, bindparam, delete, exists, func, insert, select, update
 
-from anno.models import Lesson, Member, PlayedCard, Presence, Result, Round, Team, Total, db
+from anno.models import Lesson, Member, OwedResults, PlayedCard, Presence, Result, Round, Team, Total, db
 from anno.models.rounds import DONE
 from anno.rules.dating.spelling import spell_date
 from anno.rules.game import CLASS, Game
+from anno.rules.marks import Mark, total
 from anno.rules.messages import Refusal
 from anno.rules.table import Card
 from anno.services.access import found, lock
@@ -42,6 +43,11 @@ _COPY_MEMBERS = insert(Member).from_select(
 _FORGET_CARDS = delete(PlayedCard).where(PlayedCard.round_id == _ROUND)
 _ADD_CARDS = insert(PlayedCard)
 _FORGET_TOTALS = delete(Total).where(Total.round_id == _ROUND)
+_HAS_RESULTS = select(exists().where(Result.round_id == _ROUND, ~Result.void))
+_OWED = select(OwedResults.round_id)
+_OWE = insert(OwedResults)
+_FORGIVE = delete(OwedResults).where(OwedResults.round_id == _ROUND)
+_ADD_TOTALS = insert(Total)
 _ADD_UP = insert(Total).from_select(
     ["round_id", "team_id", "points", "most"],
     select(Result.round_id, Result.team_id, func.sum(Result.points), func.sum(Result.most))
@@ -79,6 +85,7 @@ def record(round: Round, game: Game) -> None:
     """Replace the round's results with those of this game. Corrections stay."""
     if round.is_second_try:
         return
+    _forgive(round)
     if round.state and (kept := game_of(round)) == game:
         game = kept  # The screens are drawn from this copy, so a hall is marked once and not twice.
     seats = _scoring_seats(game)
@@ -91,6 +98,53 @@ def record(round: Round, game: Game) -> None:
         measuring.record(round, game, seats)
         _record_cards(round, game)
     add_up(round)
+
+
+def record_totals(round: Round, game: Game) -> None:
+    """All that the screens need, so that a hall does not wait for thousands of results. `record_owed` adds those."""
+    connection = db.session.connection()
+    if connection.scalar(_HAS_RESULTS, {"round": round.id}):  # Corrections, from before an Undo.
+        record(round, game)
+        return
+    game = game_of(round)
+    connection.execute(_FORGET_TOTALS, {"round": round.id})
+    earned = {team: game.earnings[seat] for team, seat in _scoring_seats(game).items()}
+    totals = [_total(round.id, team, marks) for team, marks in earned.items() if marks]
+    if round.scored and totals:
+        connection.execute(_ADD_TOTALS, totals)
+    connection.execute(_OWE, {"round_id": round.id})
+
+
+def _total(round_id: int, team_id: int | None, marks: Sequence[Mark]) -> dict[str, int | None]:
+    """As `add_up` will find it."""
+    full_marks = [mark.most for mark in marks if mark.most is not None]
+    most = sum(full_marks) if full_marks else None
+    return {"round_id": round_id, "team_id": team_id, "points": total(marks), "most": most}
+
+
+def record_owed() -> None:
+    """It runs once the screens have been served, before anything reads results, and so after a crash too."""
+    for round_id in db.session.connection().scalars(_OWED).all():
+        _record_owed(round_id)
+
+
+@transaction()
+def _record_owed(round_id: int) -> None:
+    round = db.session.get(Round, round_id)
+    if round:
+        lock(db.session.get_one(Lesson, round.lesson_id))
+        _record_if_owed(round)
+
+
+def _record_if_owed(round: Round) -> None:
+    if _forgive(round):
+        db.session.refresh(round)
+        record(round, game_of(round))
+
+
+def _forgive(round: Round) -> bool:
+    """Whether its results were owed."""
+    return db.session.connection().execute(_FORGIVE, {"round": round.id}).rowcount > 0
 
 
 def _record_cards(round: Round, game: Game) -> None:
@@ -140,15 +194,11 @@ def _scoring_seats(game: Game) -> dict[int | None, int]:
 
     A team of one is gone once its pupil has been deleted. One that has taken over another gets the better seat.
     """
-
-    def total(seat: int) -> int:
-        return sum(mark.points for mark in game.earnings[seat])
-
     seats: dict[int | None, int] = {None: CLASS} if CLASS in game.earnings else {}
     partners = [team for team, seat in game.table.partners.items() if seat in game.earnings]
     for team, team_id in db.session.execute(_TEAMS.order_by(Team.id), {"seats": [*game.earnings, *partners]}):
         seat = game.table.side_of(team)
-        if team_id not in seats or total(seat) > total(seats[team_id]):
+        if team_id not in seats or game.total(seat) > game.total(seats[team_id]):
             seats[team_id] = seat
     return seats
 
@@ -174,6 +224,7 @@ def record_members(lesson: Lesson, round: Round) -> None:
 
 
 def void(round: Round) -> None:
+    _forgive(round)
     db.session.execute(_VOID, {"round": round.id})
     add_up(round)
 
@@ -200,6 +251,7 @@ def correct(lesson: Lesson, round: Round, seat: int, points: int, reason: str) -
         raise Refusal("Give a reason. It is shown with the correction.")
     if seat != CLASS:
         found(db.session.scalar(select(Team).where(Team.id == seat, Team.course_id == lesson.course_id)))
+    _record_if_owed(round)
     db.session.add(Result(round_id=round.id, team_id=seat or None, points=points, reason=tidy(reason, 200)))
     add_up(round)
     announce(Notice(lesson.id))

@@ -37,7 +37,7 @@ def on_table(lesson: Lesson) -> Round | None:
 
 def game_of(round: Round) -> Game:
     assert round.dealt and round.state, "The round has not been dealt."
-    return load_game(round.mode, round.dealt, round.state)
+    return load_game(round.mode, round.dealt, round.state, round.lesson_id)
 
 
 def answers_are_open(lesson: Lesson) -> bool:
@@ -61,7 +61,7 @@ def settings(lesson: Lesson, round: Round | None = None) -> Settings:
 def _cards_in(lesson: Lesson, round: Round) -> Sequence[Card]:
     """An exit ticket that is not yet dealt stands for all the cards that it will be chosen from."""
     if round.dealt:
-        return load_table(round.dealt).dealt
+        return load_table(round.dealt, round.lesson_id).dealt
     if round.is_exit_ticket and not round.is_fixed_ticket:
         return [card for played in rounds_of(lesson, DONE) for card in _cards_in(lesson, played)]
     return cards_from(lesson, round.source)
@@ -120,7 +120,7 @@ def terms_of(lesson: Lesson, round: Round) -> Terms:
     """As they were fixed at the deal, or as they would be if the round were dealt now."""
     mode = MODES[round.mode]
     if round.dealt:
-        table = load_table(round.dealt)
+        table = load_table(round.dealt, round.lesson_id)
         return Terms(mode, table.options, bool(table.extent and table.extent.days))
     cards = _cards_in(lesson, round)
     return Terms(mode, _options_with(lesson, round, cards), to_the_day(cards))

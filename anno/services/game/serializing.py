@@ -34,23 +34,33 @@ def read_table(text: str) -> Table:
     return msgspec.json.decode(_value(text), type=Table)
 
 
+def load_table(text: str, lesson_id: int | None = None) -> Table:
+    return _latest(lesson_id).table(text)
+
+
+def read_game(mode: str, table: str, state: str, lesson_id: int | None = None) -> Game:
+    return replace(msgspec.json.decode(_value(state), type=MODES[mode]), table=load_table(table, lesson_id))
+
+
+class _Latest:
+    """Games are immutable, so the round on the table is read once for all the drafts and screens that ask for it."""
+
+    def __init__(self) -> None:
+        self.table = lru_cache(maxsize=2)(read_table)
+        self.game = lru_cache(maxsize=2)(read_game)
+
+
 @lru_cache(maxsize=128)
-def load_table(text: str) -> Table:
-    return read_table(text)
+def _latest(_lesson_id: int | None) -> _Latest:
+    """By lesson, so that a long one keeps no more than a short one."""
+    return _Latest()
 
 
-def read_game(mode: str, table: str, state: str) -> Game:
-    return replace(msgspec.json.decode(_value(state), type=MODES[mode]), table=load_table(table))
+_in_halls = lru_cache(maxsize=4)(read_game)  # Such a game takes a megabyte once it is marked.
 
 
-# Games are immutable, so the round on the table is read once for all the drafts and screens that ask for it.
-# A hall's game takes a megabyte once it is marked, so few of those are kept.
-_in_classes = lru_cache(maxsize=128)(read_game)
-_in_halls = lru_cache(maxsize=4)(read_game)
-
-
-def load_game(mode: str, table: str, state: str) -> Game:
-    return (_in_halls if len(state) > HALL_STATE else _in_classes)(mode, table, state)
+def load_game(mode: str, table: str, state: str, lesson_id: int | None = None) -> Game:
+    return (_in_halls if len(state) > HALL_STATE else _latest(lesson_id).game)(mode, table, state, lesson_id)
 
 
 def dump_answer(answer: Answer) -> str:

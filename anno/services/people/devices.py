@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, case, delete, exists, select, update
 
-from anno.models import Device, Lesson, Phone, Pupil, Visit, db
+from anno.models import Device, Lesson, Phone, Pupil, Visit, by_key, db
 from anno.models.lessons import PODIUM
 from anno.services.names import new_code
 from anno.services.transactions import Notice, announce
@@ -15,7 +15,7 @@ Farewell = Literal["", "removed", "absent", "replaced", "turned away", "not now"
 
 
 def visit(lesson_id: int, token: str) -> Visit:
-    found = db.session.get(Visit, (lesson_id, token))
+    found = by_key(Visit, lesson_id, token)
     if found is None:
         found = Visit(lesson_id=lesson_id, token=token, names_made=0, farewell="")
         db.session.add(found)
@@ -33,7 +33,7 @@ def farewell(token: str) -> str:
 
 def was_told_to_wait(lesson_id: int, token: str) -> bool:
     """It asked to enter a team, and the teacher said not now."""
-    asked = db.session.get(Visit, (lesson_id, token))
+    asked = by_key(Visit, lesson_id, token)
     return asked is not None and asked.farewell == "not now"
 
 
@@ -56,7 +56,7 @@ def reload_pages(*where: ColumnElement[bool]) -> None:
 
 
 def remember(token: str, pupil: Pupil, trusted: bool) -> Device:
-    device = db.session.get(Device, (token, pupil.id)) or Device(token=token, pupil_id=pupil.id, trusted=False)
+    device = by_key(Device, token, pupil.id) or Device(token=token, pupil_id=pupil.id, trusted=False)
     device.trusted = device.trusted or trusted
     db.session.add(device)
     return device

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from anno.models import Course, Device, Lesson, Phone, Pupil, db
 from anno.models.courses import JOINED
@@ -15,10 +15,16 @@ from anno.services.transactions import Notice, announce, transaction
 
 MOST_NAMES = 8  # That one device may make: a table's worth, and a few slips.
 
+_RECOGNISED = (
+    select(Device)
+    .join(Pupil)
+    .where(Device.token == bindparam("token"), Pupil.course_id == bindparam("course"))
+    .order_by(Device.trusted.desc(), Pupil.id)
+)
+
 
 def recognised(course_id: int, token: str) -> list[Device]:
-    query = select(Device).join(Pupil).where(Device.token == token, Pupil.course_id == course_id)
-    return list(db.session.scalars(query.order_by(Device.trusted.desc(), Pupil.id)))
+    return list(db.session.scalars(_RECOGNISED, {"token": token, "course": course_id}))
 
 
 def unproven(lesson: Lesson) -> dict[int, Phone]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from sqlalchemy import and_, bindparam, exists, func, select
+from sqlalchemy.orm import joinedload
 
-from anno.models import Assignment, Device, Draft, Lesson, Phone, Presence, Pupil, Seat, Visit, db
+from anno.models import Assignment, Course, Device, Draft, Lesson, Phone, Presence, Pupil, Seat, Visit, by_key, db
 from anno.models.courses import ANONYMISED, JOINED, LISTED
 from anno.models.lessons import PODIUM
 from anno.rules.messages import Refusal
@@ -37,7 +38,17 @@ _SEATED = (
     .order_by(Phone.id)
     .limit(1)
 )
-_HOLDS_NAME = ~Phone.waiting | Phone.asked_team_id.is_not(None)
+# Built once, since a hall runs these 2,000 times within a minute.
+_HOLDS_NAME = (Phone.lesson_id == bindparam("lesson")) & (~Phone.waiting | Phone.asked_team_id.is_not(None))
+_IS_CLAIMED = select(exists().where(_HOLDS_NAME, Phone.pupil_id == bindparam("pupil")))
+_HAS_PLAYED = select(exists().where(Device.token == bindparam("token")))
+_WITH_CODE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.code == bindparam("code"))
+_PHONES = select(func.count()).where(Phone.lesson_id == bindparam("lesson"))
+_OURS = select(Pupil).where(Pupil.course_id == bindparam("course"), Pupil.status != ANONYMISED)
+_FREE_NAMES = (
+    _OURS.where(Pupil.status.in_((LISTED, JOINED)), Pupil.id.not_in(select(Phone.pupil_id).where(_HOLDS_NAME)))
+).order_by(Pupil.name_key, Pupil.id)
+_NAMED = _OURS.where(Pupil.name_key == bindparam("key")).order_by(Pupil.id)
 
 
 def seated(lesson_id: int, token: str) -> Seated | None:
@@ -64,10 +75,10 @@ def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Less
     """A school shares one address. Its limit is wide, and spares signed QR codes and phones that have played."""
     code = read_code(typed)
     limits = {f"code:{token}": 10}
-    if not db.session.scalar(select(exists().where(Device.token == token))):
+    if not scanned and not db.session.connection().scalar(_HAS_PLAYED, {"token": token}):
         limits[f"codes:{address}"] = 300
     with guarded({} if scanned else limits):
-        lesson = db.session.scalar(select(Lesson).where(Lesson.code == code))
+        lesson = db.session.scalar(_WITH_CODE, {"code": code})
         target = lesson or db.session.scalar(select(Assignment).where(Assignment.code == code))
         if target is None:
             raise WrongGuess("No lesson has that code. Check it against the projector.")
@@ -75,9 +86,7 @@ def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Less
 
 
 def free_names(lesson: Lesson) -> list[Pupil]:
-    claimed = select(Phone.pupil_id).where(Phone.lesson_id == lesson.id, _HOLDS_NAME)
-    offered = select(Pupil).where(Pupil.course_id == lesson.course_id, Pupil.status.in_((LISTED, JOINED)))
-    return list(db.session.scalars(offered.where(Pupil.id.not_in(claimed)).order_by(Pupil.name_key, Pupil.id)))
+    return list(db.session.scalars(_FREE_NAMES, {"course": lesson.course_id, "lesson": lesson.id}))
 
 
 @transaction()
@@ -104,26 +113,26 @@ def join(
     presence = db.session.get(Presence, (lesson.id, pupil.id)) if pupil else None
     _check_door(lesson, is_present=presence is not None)
     is_new = pupil is None
-    pupil = pupil or _enrol(lesson, token, name)
+    visit = devices.visit(lesson.id, token)
+    pupil = pupil or _enrol(lesson, visit, name)
     device = devices.remember(token, pupil, trusted=is_new and not sharing)
     if mine:
         _share(lesson, token, mine, pupil, presence)
     else:
-        _enter(lesson, device, pupil, presence)
+        _enter(lesson, device, visit, pupil, presence)
         teams.seat_if_on_their_own(lesson)
 
 
 def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
     """Of namesakes, the first whose name is still free."""
-    ours = select(Pupil).where(Pupil.course_id == lesson.course_id, Pupil.status != ANONYMISED)
     if pupil_id:
-        return db.session.scalar(ours.where(Pupil.id == pupil_id))
-    claimed = exists().where(Phone.lesson_id == lesson.id, Phone.pupil_id == Pupil.id, _HOLDS_NAME)
-    return db.session.scalar(ours.where(Pupil.name_key == pupil_key(name)).order_by(claimed, Pupil.id).limit(1))
+        return db.session.scalar(_OURS.where(Pupil.id == pupil_id), {"course": lesson.course_id})
+    namesakes = db.session.scalars(_NAMED, {"course": lesson.course_id, "key": pupil_key(name)})
+    return min(namesakes, key=lambda pupil: _is_claimed(lesson, pupil), default=None)
 
 
 def _check_door(lesson: Lesson, is_present: bool) -> None:
-    phones = db.session.scalar(select(func.count()).where(Phone.lesson_id == lesson.id)) or 0
+    phones = db.session.connection().scalar(_PHONES, {"lesson": lesson.id}) or 0
     if phones >= MOST_PHONES:
         raise Refusal("A lesson can have at most 5,000 phones.")
     if lesson.stage == PODIUM and not is_present:
@@ -132,10 +141,9 @@ def _check_door(lesson: Lesson, is_present: bool) -> None:
         raise Refusal("The room is locked. Ask your teacher to open it.")
 
 
-def _enrol(lesson: Lesson, token: str, name: str) -> Pupil:
-    if lesson.course.roster_only:
+def _enrol(lesson: Lesson, visit: Visit, name: str) -> Pupil:
+    if found(by_key(Course, lesson.course_id)).roster_only:
         raise Refusal("That name is not on the class list. Pick yours from the list, or ask your teacher.")
-    visit = devices.visit(lesson.id, token)
     if visit.names_made >= identity.MOST_NAMES:
         raise Refusal("This phone has made too many names. Pick yours from the list, or ask your teacher to add it.")
     visit.names_made += 1
@@ -146,8 +154,7 @@ def _enrol(lesson: Lesson, token: str, name: str) -> Pupil:
 
 
 def _is_claimed(lesson: Lesson, pupil: Pupil) -> bool:
-    holder = exists().where(Phone.lesson_id == lesson.id, Phone.pupil_id == pupil.id, _HOLDS_NAME)
-    return bool(db.session.scalar(select(holder)))
+    return bool(db.session.scalar(_IS_CLAIMED, {"lesson": lesson.id, "pupil": pupil.id}))
 
 
 def _share(lesson: Lesson, token: str, owner: Seated, guest: Pupil, presence: Presence | None) -> None:
@@ -161,7 +168,7 @@ def _share(lesson: Lesson, token: str, owner: Seated, guest: Pupil, presence: Pr
     teams.place(lesson, guest, owner.team)
 
 
-def _enter(lesson: Lesson, device: Device, pupil: Pupil, presence: Presence | None) -> None:
+def _enter(lesson: Lesson, device: Device, visit: Visit, pupil: Pupil, presence: Presence | None) -> None:
     waits_for_name = not device.trusted and (lesson.locked or _is_claimed(lesson, pupil))
     is_own_seat = device.trusted and presence is not None and presence.team_id is not None
     phone = Phone(
@@ -169,7 +176,6 @@ def _enter(lesson: Lesson, device: Device, pupil: Pupil, presence: Presence | No
     )
     presence = presence or Presence(lesson_id=lesson.id, pupil_id=pupil.id)
     db.session.add_all([phone, presence])
-    visit = devices.visit(lesson.id, device.token)
     visit.farewell = ""
     team_id = None
     if not waits_for_name and not is_own_seat:
@@ -210,7 +216,7 @@ def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
         return
     if lesson.stage == PODIUM:
         raise Refusal("This lesson has ended.")
-    phone = db.session.get_one(Phone, mine.phone)
+    phone = found(by_key(Phone, mine.phone))
     visit = devices.visit(lesson.id, token)
     visit.farewell = ""
     team_id = teams.seat_of(lesson, team_id).team_id if team_id else teams.add(lesson, unplayed=True).id
@@ -219,7 +225,7 @@ def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
         phone.asked_team_id = team_id
         announce(Notice(lesson.id, "team", team_id))
     else:
-        teams.place(lesson, phone.pupil, team_id)
+        teams.put_in(lesson, phone.pupil, team_id)
         visit.left_team_id = None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, bindparam, delete, exists, select
 
 from anno.models import Device, Lesson, Member, Phone, Presence, Pupil, Round, Seat, Team, Total, db
 from anno.models.courses import JOINED, LISTED, SENT_OUT
@@ -14,6 +14,13 @@ from anno.services.game import points
 from anno.services.game.rounds import answers_are_open, rounds_of
 from anno.services.people import devices, roster, teams
 from anno.services.transactions import Missing, Notice, Unconfirmed, announce, transaction
+
+_ON_DEVICE = (
+    select(Pupil)
+    .join(Phone)
+    .where(Phone.lesson_id == bindparam("lesson"), Phone.token == bindparam("token"))
+    .order_by(Phone.id)
+)
 
 
 def teams_of(lesson: Lesson) -> list[Team]:
@@ -115,8 +122,7 @@ def give_up(lesson: Lesson, pupil: Pupil, token: str) -> None:
 
 def on_device(lesson: Lesson, token: str) -> list[Pupil]:
     """Its owner first, then whoever shares it."""
-    phones = select(Phone).filter_by(lesson_id=lesson.id, token=token).order_by(Phone.id)
-    return [phone.pupil for phone in db.session.scalars(phones)]
+    return list(db.session.scalars(_ON_DEVICE, {"lesson": lesson.id, "token": token}))
 
 
 def _mend_round(lesson: Lesson, pupil: Pupil, here: bool, team_id: int | None, round: Round) -> None:

@@ -41,6 +41,14 @@ def labels(pupils: Sequence[Pupil]) -> dict[int, str]:
     }
 
 
+def labels_among(course_id: int, pupils: Sequence[Pupil]) -> dict[int, str]:
+    """Those of `labels` that these need, without reading a whole hall's."""
+    keys = {pupil.name_key for pupil in pupils}
+    if not keys:
+        return {}
+    return labels(db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, Pupil.name_key.in_(keys))).all())
+
+
 def strays(course_id: int) -> list[Pupil]:
     """Names that a phone made, under which nobody has played, and which are in no lesson that is still going."""
     going = select(Lesson.id).where(Lesson.course_id == course_id, Lesson.stage != PODIUM)

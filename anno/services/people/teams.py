@@ -5,9 +5,25 @@ from collections.abc import Collection
 from dataclasses import replace
 from random import Random, SystemRandom
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, select, update
+from sqlalchemy.orm import aliased
 
-from anno.models import Draft, Lesson, Member, Phone, Presence, Pupil, Result, Round, Seat, Team, Total, Visit, db
+from anno.models import (
+    Draft,
+    Lesson,
+    Member,
+    Phone,
+    Presence,
+    Pupil,
+    Result,
+    Round,
+    Seat,
+    Team,
+    Total,
+    Visit,
+    by_key,
+    db,
+)
 from anno.models.lessons import PLAN
 from anno.models.rounds import PLAYING
 from anno.rules.game import CLASS
@@ -22,6 +38,14 @@ from anno.services.transactions import Notice, announce, transaction
 MOST_TEAMS = 500
 USUAL_TEAMS = 4
 
+_SHARER = aliased(Phone)
+# Each pupil on this one's devices, and whether either of the two still waits to be let in there.
+_TOGETHER = (
+    select(_SHARER.pupil_id, Phone.waiting | _SHARER.waiting)
+    .join(Phone, (Phone.lesson_id == _SHARER.lesson_id) & (Phone.token == _SHARER.token))
+    .where(Phone.lesson_id == bindparam("lesson"), Phone.pupil_id == bindparam("pupil"))
+)
+
 
 def seats_of(lesson: Lesson) -> list[Seat]:
     return list(db.session.scalars(select(Seat).where(Seat.lesson_id == lesson.id).order_by(Seat.team_id)))
@@ -33,7 +57,7 @@ def present(lesson: Lesson) -> list[Presence]:
 
 
 def seat_of(lesson: Lesson, team_id: int) -> Seat:
-    return found(db.session.get(Seat, (lesson.id, team_id)))
+    return found(by_key(Seat, lesson.id, team_id))
 
 
 @transaction()
@@ -182,15 +206,22 @@ def place(lesson: Lesson, pupil: Pupil, team_id: int | None) -> None:
     lock(lesson)
     if team_id is not None:
         seat_of(lesson, team_id)
-    latecomers.stop_asking(lesson, Phone.pupil_id == pupil.id)
-    before = db.session.get(Presence, (lesson.id, pupil.id))
-    left = before.team_id if before else None
-    db.session.merge(Presence(lesson_id=lesson.id, pupil_id=pupil.id, team_id=team_id))
-    here = (Phone.lesson_id == lesson.id, ~Phone.waiting)
-    devices = select(Phone.token).where(*here, Phone.pupil_id == pupil.id).correlate(None)
-    sharing = select(Phone.pupil_id).where(*here, Phone.token.in_(devices))
-    moved = update(Presence).where(Presence.lesson_id == lesson.id, Presence.pupil_id.in_(sharing))
-    db.session.execute(moved.values(team_id=team_id))
+    put_in(lesson, pupil, team_id)
+
+
+def put_in(lesson: Lesson, pupil: Pupil, team_id: int | None) -> None:
+    """`place`, for one who holds the lesson's lock and has found the team in it."""
+    together = db.session.execute(_TOGETHER, {"lesson": lesson.id, "pupil": pupil.id}).all()
+    if any(is_waiting for _pupil, is_waiting in together):
+        latecomers.stop_asking(lesson, Phone.pupil_id == pupil.id)
+        together = db.session.execute(_TOGETHER, {"lesson": lesson.id, "pupil": pupil.id}).all()
+    presence = by_key(Presence, lesson.id, pupil.id) or Presence(lesson_id=lesson.id, pupil_id=pupil.id)
+    left = presence.team_id
+    presence.team_id = team_id
+    db.session.add(presence)
+    if sharing := {other for other, is_waiting in together if not is_waiting} - {pupil.id}:
+        moved = update(Presence).where(Presence.lesson_id == lesson.id, Presence.pupil_id.in_(sharing))
+        db.session.execute(moved.values(team_id=team_id))
     seat_if_on_their_own(lesson)
     if left not in (None, team_id):
         drop_if_deserted(lesson, left)

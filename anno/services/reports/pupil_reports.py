@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, exists, func, select
 from anno.models import Course, Lesson, Member, Pupil, Result, Round, db
 from anno.rules.knowledge import Figure
 from anno.rules.table import Card
-from anno.services.game.serializing import load_table
+from anno.services.game.serializing import read_table
 from anno.services.people import roster
 from anno.services.reports import knowing
 from anno.services.reports.knowing import Figures, Unit
@@ -121,10 +121,11 @@ def _missed(course: Course, alone: bool, where: list[ColumnElement[bool]]) -> di
             open_misses[pupil][key] = (round_id, card)
     latest = {pupil: list(misses.values())[-_LISTED_CARDS:] for pupil, misses in open_misses.items()}
     rounds = {round_id for misses in latest.values() for round_id, _ in misses}
-    tables = dict(db.session.execute(select(Round.id, Round.dealt).where(Round.id.in_(rounds))).all())
+    dealt = db.session.execute(select(Round.id, Round.dealt).where(Round.id.in_(rounds)))
+    tables = {round_id: read_table(str(table)) for round_id, table in dealt}
     found = {}
     for pupil, misses in latest.items():
-        cards = [load_table(tables[round_id]).cards[card] for round_id, card in misses]
+        cards = [tables[round_id].cards[card] for round_id, card in misses]
         cards.sort(key=lambda card: card.back.date.middle)
         found[pupil] = _Misses(cards, unlisted=len(open_misses[pupil]) - len(cards))
     return found

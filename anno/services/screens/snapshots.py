@@ -52,6 +52,7 @@ _LOAD = (
     .where(Lesson.id == _LESSON)
 )
 _TEAMS = select(Team.id, Team.name, Team.look, Seat.away).join(Seat).where(Seat.lesson_id == _LESSON).order_by(Team.id)
+_SOME_TEAMS = _TEAMS.where(Seat.team_id.in_(bindparam("seats")))
 _DRAFTS = (
     select(Draft.seat, Draft.answer, Draft.version, Draft.done, Pupil.name)
     .outerjoin(Pupil, Pupil.id == Draft.pupil_id)
@@ -70,11 +71,11 @@ _WITH_PHONES = (
     select(Presence.team_id).where(Presence.lesson_id == _LESSON, Presence.pupil_id.in_(_ADMITTED)).distinct()
 )
 _WAITING = select(Phone).where(Phone.lesson_id == _LESSON, Phone.waiting).order_by(Phone.id)
-_EDITIONS = select(Phone.id, Phone.edition).where(Phone.lesson_id == _LESSON, Phone.edition > 0)
+_EDITIONS = select(Phone.id, Phone.edition).where(Phone.id.in_(bindparam("phones")))
 _SEATS = (
     select(Phone.id, Phone.pupil_id, Presence.team_id, Phone.waiting, Phone.asked_team_id)
     .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
-    .where(Phone.lesson_id == _LESSON, Phone.id.in_(bindparam("phones")))
+    .where(Phone.id.in_(bindparam("phones")), Phone.lesson_id == _LESSON)
 )
 _OWNER = select(Course.owner_id).where(Course.id == bindparam("course"))
 _COLLEAGUES = select(CourseShare.teacher_id).where(CourseShare.course_id == bindparam("course"))
@@ -114,9 +115,12 @@ class Scene:
 
     @cached_property
     def teams(self) -> dict[int, Badge]:
-        return {row[0]: Badge(*row) for row in self._rows(_TEAMS)}
+        return {badge.seat: badge for badge in map(Badge._make, self._rows(_TEAMS))}
 
-    @property
+    def teams_in(self, seats: Collection[int]) -> dict[int, Badge]:
+        return {row[0]: Badge(*row) for row in self._rows(_SOME_TEAMS, seats=list(seats))}
+
+    @cached_property
     def own(self) -> bool:
         """Whether the pupils answer on their own."""
         return bool(self.round and self.round.own)
@@ -180,6 +184,10 @@ class Scene:
     def asked_by_name(self) -> list[int]:
         """Those whose progress the wall shows. It never shows a pupil's own, and has no room for a hall's."""
         return [] if self.own or len(self.asked) > _MOST_NAMED else self.asked
+
+    @cached_property
+    def is_hall(self) -> bool:
+        return len(self.teams) > _MOST_NAMED
 
     @cached_property
     def hints(self) -> dict[int | None, tuple[str, ...]]:
@@ -377,10 +385,8 @@ class Scene:
             for phone, pupil, team, waiting, asked in rows
         }
 
-    @cached_property
-    def phone_editions(self) -> dict[int, int]:
-        """Of those phones whose page has gone out of date at least once."""
-        return dict(self._rows(_EDITIONS))
+    def phone_editions(self, phones: Collection[int]) -> dict[int, int]:
+        return dict(self._rows(_EDITIONS, phones=list(phones)))
 
     def teacher_tokens(self) -> set[str]:
         return {token for (token,) in self._rows(_TOKENS, course=self.lesson.course_id)}
@@ -388,6 +394,11 @@ class Scene:
     def _rows(self, query: Executable, **values: object) -> Sequence[Any]:
         values |= {"lesson": self.lesson.id, "round": self.lesson.round_id}
         return db.session.connection().execute(query, values).all()
+
+
+def of(lesson: Lesson) -> Scene | None:
+    """For a request that has just read the lesson. SQLite shows it one moment already."""
+    return Scene(lesson) if db.engine.dialect.name == "sqlite" else load(lesson.id)
 
 
 def load(lesson_id: int) -> Scene | None:

@@ -1,7 +1,7 @@
 """What a screen shows to be sent its views. Flask signs it, and it holds while its bearer keeps their seat."""
 
 from collections.abc import Callable, Collection
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple
 
 from itsdangerous import BadData, URLSafeSerializer
@@ -37,7 +37,7 @@ class Ticket:
         return Audience(self.role, self.seat, self.language)
 
     def sign(self, secret: str) -> str:
-        return URLSafeSerializer(secret, "ticket").dumps(astuple(self))
+        return URLSafeSerializer(secret, "ticket").dumps([getattr(self, one.name) for one in fields(self)])
 
     @classmethod
     def read(cls, text: str, secret: str) -> "Ticket | None":
@@ -47,9 +47,12 @@ class Ticket:
             return None
 
 
+Html = str | list[str]  # Whole, or in pieces that other views share, so that a hall's are never all in memory.
+
+
 @dataclass
 class Drawn:
-    views: dict[Audience, str]
+    views: dict[Audience, Html]
     revoked: set[Ticket]
 
 
@@ -67,13 +70,14 @@ def role_of(seat: int | None, waiting: bool) -> Role:
 def revoked(scene: Scene, tickets: Collection[Ticket]) -> set[Ticket]:
     phones = {ticket.phone for ticket in tickets if ticket.phone}
     seats = scene.phone_seats(phones) if phones else {}
+    editions = scene.phone_editions(phones) if phones else {}
     bearers = _still_teaching(scene, {ticket.teacher for ticket in tickets if ticket.teacher})
 
     def holds(ticket: Ticket) -> bool:
         if ticket.phone is None:
             return ticket.teacher in bearers
         seat = seats.get(ticket.phone)
-        if seat is None or scene.phone_editions.get(ticket.phone, 0) != ticket.edition:
+        if seat is None or editions[ticket.phone] != ticket.edition:
             return False
         return (seat[0], role_of(*seat)) == (ticket.seat, ticket.role)
 

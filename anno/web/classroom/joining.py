@@ -42,12 +42,13 @@ def target_of(code: str) -> Lesson | Assignment:
 
 
 def ask_name(lesson: Lesson, known: list[Pupil], sharing: bool = False) -> str:
+    others = [pupil for pupil in joining.free_names(lesson) if pupil not in known]
     return render_template(
         "classroom/joining/name.html",
         lesson=lesson,
         known=known,
-        others=[pupil for pupil in joining.free_names(lesson) if pupil not in known],
-        labels=roster.labels(roster.pupils_of(lesson.course_id)),
+        others=others,
+        labels=roster.labels_among(lesson.course_id, known + others),
         sharing=sharing,
     )
 

@@ -2,7 +2,7 @@
 
 import datetime
 
-from flask import redirect, url_for
+from flask import current_app, redirect, url_for
 from werkzeug import Response
 from wtforms import BooleanField
 
@@ -90,7 +90,8 @@ def open_room(lesson: Lesson) -> Response:
 @on_play_thread
 def move(lesson: Lesson) -> Response:
     form = answers.MoveForm.checked()
-    play.move(lesson, form.revision.data, form.move(None), today=datetime.date.today())
+    is_live = "anno.notify" in current_app.extensions  # Then the hub has the results written, after the screens.
+    play.move(lesson, form.revision.data, form.move(None), today=datetime.date.today(), may_owe=is_live)
     return Response(status=204)
 
 

@@ -4,12 +4,14 @@ import time
 
 from flask import Blueprint, current_app, flash, g, redirect, render_template, request, url_for
 from flask_babel import gettext
+from markupsafe import escape
 from werkzeug import Response
 from wtforms import BooleanField
 
 from anno.models import Lesson, Pupil, db
 from anno.models.lessons import LOBBY
 from anno.rules.messages import Refusal
+from anno.services import access
 from anno.services.access import found
 from anno.services.game import play
 from anno.services.game.ways import calling
@@ -57,14 +59,15 @@ class _TicketQuery(Form):
 
 def seat_in(lesson_id: int) -> tuple[Lesson, Seated]:
     seated = found(joining.seated(lesson_id, device()))
-    return db.session.get_one(Lesson, lesson_id), seated
+    return access.any_lesson(lesson_id), seated
 
 
 @bp.get("/play/<int:lesson_id>")
 def phone(lesson_id: int) -> str | Response:
-    if not joining.seated(lesson_id, device()):
+    seated = joining.seated(lesson_id, device())
+    if not seated:
         return _offer_seat(lesson_id) or redirect(_way_back(lesson_id))
-    lesson, seated = seat_in(lesson_id)
+    lesson = access.any_lesson(lesson_id)
     g.pupils = joining.sharing(lesson, device())
     g.seat_pass = handover.pass_for(seated.phone) if _may_lose_cookies() and not lesson.alone else ""
     g.answering = None
@@ -123,6 +126,16 @@ def _stories(lesson_id: int) -> str:
     found(joining.seated(lesson_id, device()))
     game = found(snapshots.load(lesson_id)).game
     return str(macros("classroom/screens/parts.html").stories(game.recap if game else ()))
+
+
+@bp.get("/play/<int:lesson_id>/rules")
+def _rules(lesson_id: int) -> str:
+    """Of the round that is up next."""
+    found(joining.seated(lesson_id, device()))
+    terms = found(snapshots.load(lesson_id)).terms
+    if terms is None:
+        return str(escape(gettext("No round is up next.")))
+    return str(macros("classroom/screens/parts.html").rules(terms))
 
 
 @bp.post("/play/<int:lesson_id>/draft")

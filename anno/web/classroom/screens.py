@@ -7,10 +7,11 @@ from itertools import groupby
 
 from flask import Flask, current_app, render_template
 from flask_babel import ngettext
+from markupsafe import Markup
 
 from anno.models import Lesson
 from anno.models.lessons import LOBBY, PODIUM
-from anno.rules.game import Game
+from anno.rules.game import OVER, Game
 from anno.rules.showing.crowds import Crowd
 from anno.rules.showing.views import Offer, View
 from anno.rules.table import Options
@@ -19,10 +20,10 @@ from anno.services.game.ways import calling
 from anno.services.names import COLOURS
 from anno.services.screens import snapshots, tickets
 from anno.services.screens.snapshots import GREY, Badge, Scene
-from anno.services.screens.tickets import Audience, Draw, Drawn, Role, Ticket
+from anno.services.screens.tickets import Audience, Draw, Drawn, Html, Role, Ticket
 from anno.web.classroom import typed_answers
 from anno.web.classroom.hints import recipients, suggestions
-from anno.web.classroom.stencils import hole, stencil
+from anno.web.classroom.stencils import cut, fill, hole, stencil
 from anno.web.shared.languages import language, speaking
 from anno.web.shared.links import entrance
 from anno.web.shared.templating import macros
@@ -57,9 +58,14 @@ def _nobody(_seat: int) -> Badge:
 
 
 @lru_cache(maxsize=1024)
-def _colours(team: Badge) -> dict[str, object]:
+def _colours(team: Badge) -> dict[str, str]:
     parts = macros("shared/ui.html")
-    return {"colour": team.look % COLOURS, "badge": parts.badge(team), "crest": parts.crest(team)}
+    return {"colour": str(team.look % COLOURS), "badge": str(parts.badge(team)), "crest": str(parts.crest(team))}
+
+
+def _part(macro: Callable[..., Markup]) -> Callable[..., str]:
+    """Drawn once for each set of arguments."""
+    return cache(lambda *arguments: str(macro(*arguments)))
 
 
 class Painter:
@@ -71,17 +77,23 @@ class Painter:
         self.lesson = scene.lesson
         self.seats = seats
         self.phone = macros("classroom/screens/phone.html")
-        self.tasks: dict[View, str] = {}
+        self.tasks: dict[Hashable, str] = {}
+        self._is_paused = scene.lesson.paused
+        self._my_verdict = macros("modes/parts/play.html").my_verdict
         self.thumbs: dict[Hashable, str] = {}
-        self.score = cache(self.phone.score)
-        self.hints = cache(self.phone.hints)
-        self._idle = cache(self.phone.idle)
-        self._calls = cache(partial(macros("classroom/screens/calls.html").phone, scene))
-        self.standing = cache(partial(self.phone.standing, scene))
+        self.score = _part(self.phone.score)
+        self.hints = _part(self.phone.hints)
+        self._idle = _part(self.phone.idle)
+        self._calls = _part(partial(macros("classroom/screens/calls.html").phone, scene))
+        self.standing = _part(partial(self.phone.standing, scene))
 
     def draw(self, role: Role, seat: int | None) -> str:
-        if role == "team" and seat in self.scene.sides:
-            return self._team(seat)
+        return "".join(self.pieces(role, seat))
+
+    def pieces(self, role: Role, seat: int | None) -> list[str]:
+        return self._team(seat) if role == "team" and seat in self.sides else [self._whole(role, seat)]
+
+    def _whole(self, role: Role, seat: int | None) -> str:
         if role in ("projector", "console"):
             return self._teacher(role)
         seatless = macros("classroom/screens/seatless.html")
@@ -93,8 +105,8 @@ class Painter:
         return str(seatless.too_late(self.scene) if is_over else seatless.choosing(self.scene))
 
     @cached_property
-    def frame(self) -> str:
-        return stencil(self.phone.team(self.scene, hole))
+    def frame(self) -> list[str]:
+        return cut(self.phone.team(self.scene, hole))
 
     @cached_property
     def stage(self) -> Stage:
@@ -102,39 +114,61 @@ class Painter:
         return self._stage(self.scene.game, f"play/{self.lesson.id}/move")
 
     @cached_property
+    def sides(self) -> dict[int, Badge]:
+        """A pupil who joins a hall does not wait for all its teams to be read."""
+        is_for_some = self.lesson.stage == LOBBY and len(self.seats) < _LISTED_TEAMS
+        return self.scene.teams_in(self.seats) if is_for_some else self.scene.sides
+
+    @cached_property
     def members(self) -> dict[int | None, list[str]]:
         return self.scene.members_of(self.seats)
 
-    def _team(self, seat: int) -> str:
+    def _team(self, seat: int) -> list[str]:
         scene = self.scene
-        total = None if scene.own else scene.totals.get(seat)
-        if total is not None and scene.scored_ahead:  # Or the score would give the reveal away.
-            total -= scene.gains.get(seat, 0)
-        parts = _colours(scene.sides[seat]) | {"score": "" if total is None else self.score(total)}
-        parts["idle"] = self._idle(scene.sides[seat].away, self._watches(seat))
-        if self.lesson.paused:
-            return self.frame % parts
+        badge = self.sides[seat]
+        total = self._totals.get(seat)
+        parts = {**_colours(badge), "score": "" if total is None else self.score(total)}
+        parts["idle"] = self._idle(badge.away, self._watches(seat))
+        if self._is_paused:
+            return fill(self.frame, parts)
         if scene.game:
-            side = scene.game.table.side_of(seat)
-            view = scene.game.view(side, scene.room)
-            parts["hints"] = self.hints(scene.hints_for(seat))
-            if partners := scene.partners_of(seat):
-                parts["hints"] += self.phone.partners(partners, scene.side(side))
-            parts["task"] = self._task(view)
-            parts["thumb"] = self._thumb(view, side)
-            parts["call"] = self._call(scene.game, seat)
+            parts |= self._in_round(scene.game, seat)
         elif self.lesson.stage == LOBBY:
-            parts["names"] = self.phone.names(self.members[seat])
+            parts["names"] = str(self.phone.names(self.members[seat]))
         else:
-            most = scene.most.get(seat) if self.lesson.alone else None
-            has_won = (
-                self.lesson.stage == PODIUM
-                and not self.lesson.alone
-                and seat in scene.totals
-                and scene.places[seat] == 1
-            )
-            parts["standing"] = self.standing(total or 0, scene.places[seat], most, has_won) if scene.places else ""
-        return self.frame % parts
+            parts["standing"] = self._standing(seat, total or 0) if scene.places else ""
+        return fill(self.frame, parts)
+
+    @cached_property
+    def _totals(self) -> dict[int, int]:
+        scene = self.scene
+        if scene.own or self.lesson.stage == LOBBY:
+            return {}
+        if scene.scored_ahead:  # Or the score would give the reveal away.
+            return {seat: scene.total_before(seat) for seat in scene.totals}
+        return scene.totals
+
+    def _in_round(self, game: Game, seat: int) -> dict[str, str]:
+        scene = self.scene
+        side = game.table.side_of(seat)
+        view = game.view(side, scene.room)
+        hints = self.hints(scene.hints_for(seat) if scene.hints else ())
+        if game.table.partners and (partners := scene.partners_of(seat)):
+            hints += str(self.phone.partners(partners, scene.side(side)))
+        return {
+            "hints": hints,
+            "verdict": self._verdict(view) if self._is_apart(view) else "",
+            "task": self._task(view),
+            "thumb": self._thumb(view, side),
+            "call": self._call(game, seat),
+        }
+
+    def _standing(self, seat: int, total: int) -> str:
+        scene = self.scene
+        if self.lesson.alone:
+            return self.standing(total, scene.places[seat], scene.most.get(seat), False)
+        has_won = self.lesson.stage == PODIUM and seat in scene.totals and scene.places[seat] == 1
+        return self.standing(total, scene.places[seat], None, has_won)
 
     def _watches(self, seat: int) -> bool:
         game = self.scene.game
@@ -143,14 +177,33 @@ class Painter:
     def _call(self, game: Game, team: int) -> str:
         if game.wager is None or self.scene.sides[team].away:
             return ""
-        return str(self._calls(calling.may_call(game, team), self.scene.call_of(team)))
+        return self._calls(calling.may_call(game, team), self.scene.call_of(team))
 
     def _task(self, view: View) -> str:
-        task = self.tasks.get(view)
-        if task is None:
-            task = str(self.phone.task(self.scene, view, self.stage))
-            self.tasks[view] = task
-        return task
+        if self._below_verdict and self._is_apart(view):
+            return self._once((view.row, view.focus), self._below_verdict, view)
+        return self._once(view, self.phone.task, self.scene, view, self.stage)
+
+    @cached_property
+    def _below_verdict(self) -> Callable[[View], Markup] | None:
+        """In a hall nearly every team's marks differ, but many have the same verdict, or the same cards below it."""
+        if self.lesson.alone or self.stage.options.boards:
+            return None
+        return getattr(macros(f"modes/{self.stage.mode.name}.html"), "below_verdict", None)
+
+    def _is_apart(self, view: View) -> bool:
+        return bool(view.mine and self._below_verdict)
+
+    def _verdict(self, view: View) -> str:
+        shown = view.mine if view.at_once else (view.my_mark, view.my_total if view.phase == OVER else None)
+        return self._once(shown, self._my_verdict, view, self.stage)
+
+    def _once(self, shown: Hashable, macro: Callable[..., Markup], *arguments: object) -> str:
+        """`shown` is all that tells one team's part from another's."""
+        drawn = self.tasks.get(shown)
+        if drawn is None:
+            drawn = self.tasks[shown] = str(macro(*arguments))
+        return drawn
 
     def _thumb(self, view: View, seat: int) -> str:
         question = view.sheet and view.sheet.question
@@ -189,23 +242,26 @@ class Painter:
         )
 
 
-def draw(lesson_id: int, audiences: Collection[Audience], unchecked: Collection[Ticket]) -> Drawn:
+def draw(
+    lesson_id: int, audiences: Collection[Audience], unchecked: Collection[Ticket], in_pieces: bool = False
+) -> Drawn:
     scene = snapshots.load(lesson_id)
     if scene is None:
         return Drawn({}, set(unchecked))
-    views: dict[Audience, str] = {}
+    views: dict[Audience, Html] = {}
     seats = {audience.seat for audience in audiences if audience.seat}
     for code, group in groupby(sorted(audiences, key=lambda one: one.language), lambda one: one.language):
         with speaking(code):
             painter = Painter(scene, seats)
-            views |= {audience: painter.draw(audience.role, audience.seat) for audience in group}
+            paint = painter.pieces if in_pieces else painter.draw
+            views |= {audience: paint(audience.role, audience.seat) for audience in group}
     return Drawn(views, tickets.revoked(scene, unchecked))
 
 
-def drawer(app: Flask) -> Draw:
+def drawer(app: Flask, in_pieces: bool = False) -> Draw:
     def in_context(lesson_id: int, audiences: Collection[Audience], unchecked: Collection[Ticket]) -> Drawn:
         with app.app_context():
-            return draw(lesson_id, audiences, unchecked)
+            return draw(lesson_id, audiences, unchecked, in_pieces)
 
     return in_context
 
@@ -213,6 +269,8 @@ def drawer(app: Flask) -> Draw:
 def page(template: str, lesson: Lesson, role: Role, seat: int | None = None, **bearer: str | int) -> str:
     """The page around a screen holds what a fragment must not: the ticket, the CSRF token and the URL prefix."""
     ticket = Ticket(lesson.id, role, seat, language(), **bearer)  # type: ignore[arg-type]
-    fragment = draw(lesson.id, [ticket.audience], []).views.get(ticket.audience, "")
+    scene = snapshots.of(lesson)
+    with speaking(ticket.language):
+        fragment = Painter(scene, [seat] if seat else []).draw(role, seat) if scene else ""
     signed = ticket.sign(current_app.config["SECRET_KEY"])
     return render_template(template, lesson=lesson, fragment=fragment, ticket=signed, role=role)

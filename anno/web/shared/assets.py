@@ -3,7 +3,7 @@
 import gzip
 import re
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, request
 from sqlalchemy import select
 from werkzeug import Response
 
@@ -26,12 +26,13 @@ def asset(name: str) -> str:
     """The version is a folder in the address, so that a file's relative imports and URLs have it too."""
     if name not in static_files.paths():
         raise KeyError(name)
-    return url_for("assets.static", name=f"{static_files.version()}/{name}")
+    return f"{request.script_root}/static/{static_files.version()}/{name}"
 
 
 def module_addresses(name: str) -> list[str]:
     """A page names them all, so that they load side by side and not one import after another."""
-    return [asset(module) for module in static_files.with_imports(name)]
+    folder = asset(name).removesuffix(name)
+    return [folder + module for module in static_files.with_imports(name)]
 
 
 @bp.get("/static/<path:name>")

@@ -23,6 +23,7 @@ POLICY = (
     "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
 )
 PARTS_OF_PAGES = ("text/css", "text/javascript", "font/woff2")  # Their page's policy holds for them.
+_LONG_PAGE = 32_000  # Such a page is a list or a table, which shrinks well with little effort.
 
 
 @dataclass(eq=False)
@@ -156,6 +157,7 @@ def _as_htmx_redirect(response: Response) -> Response:
 
 
 def _compress(response: Response) -> None:
-    response.set_data(gzip.compress(response.get_data(), 5))
+    page = response.get_data()
+    response.set_data(gzip.compress(page, 5 if len(page) < _LONG_PAGE else 1))
     response.headers["Content-Encoding"] = "gzip"
     response.vary.add("Accept-Encoding")

@@ -12,7 +12,7 @@ from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from flask import Flask, has_request_context, request
 from flask_babel import Babel, Domain, force_locale, get_locale
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from anno.paths import PACKAGE
 from anno.rules import languages
@@ -87,7 +87,7 @@ def say(message: Message | str | int) -> str:
 
 def _gettext(message: str, /, **values: object) -> Markup:
     """Jinja's own `_`, in a third of the time. The message is markup, and the values are escaped."""
-    return Markup(catalogue(language()).gettext(message)) % values if values else _fixed(language(), message)
+    return _filled(catalogue(language()).gettext(message), values) if values else _fixed(language(), message)
 
 
 @lru_cache(maxsize=4096)
@@ -96,7 +96,11 @@ def _fixed(code: str, message: str) -> Markup:
 
 
 def _ngettext(one: str, many: str, count: int, /, **values: object) -> Markup:
-    return Markup(catalogue(language()).ngettext(one, many, count)) % {"num": count, **values}
+    return _filled(catalogue(language()).ngettext(one, many, count), {"num": count, **values})
+
+
+def _filled(message: str, values: dict[str, object]) -> Markup:
+    return Markup(message % {name: value if type(value) is int else escape(value) for name, value in values.items()})
 
 
 def _chosen_theme() -> str:

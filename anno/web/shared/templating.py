@@ -4,7 +4,7 @@ import datetime
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import ceil, sqrt
@@ -14,6 +14,7 @@ from typing import Any
 import segno
 from babel.numbers import format_decimal, format_percent
 from flask import Flask, current_app
+from flask.templating import Environment
 from jinja2 import StrictUndefined
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
@@ -51,7 +52,22 @@ def macros(template: str) -> Any:
 
 def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     """Draw a macro once for a whole hall. All that it shows must come from its arguments, which never change."""
+    draw = _remembered(macro)
+    return lambda *arguments: draw(language(), *arguments)
 
+
+def _for_each(macro: Callable[..., Markup]) -> Callable[..., Markup]:
+    """A shared macro for a list of first arguments. A template's own loop would take ten times as long."""
+    draw = _remembered(macro)
+
+    def draw_all(items: Iterable[Hashable], *arguments: Hashable) -> Markup:
+        code = language()
+        return Markup("".join([draw(code, item, *arguments) for item in items]))
+
+    return draw_all
+
+
+def _remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     characters = 0
 
     @lru_cache(maxsize=1024, typed=True)
@@ -64,7 +80,7 @@ def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
             characters = 0
         return drawn
 
-    return lambda *arguments: draw(language(), *arguments)
+    return draw
 
 
 def grouped(number: float) -> str:
@@ -154,7 +170,10 @@ def _card(seen: Seen, letter: str, _language: str) -> Markup:
 
 def beside(row: Sequence[Seen], focus: Seen | None, reach: int) -> list[Seen]:
     """The card in focus and so many on either side."""
-    return list(row[max(row.index(focus) - reach, 0) : row.index(focus) + reach + 1]) if focus in row and focus else []
+    if not focus or focus not in row:
+        return []
+    place = row.index(focus)
+    return list(row[max(place - reach, 0) : place + reach + 1])
 
 
 def fold(row: Sequence[Seen], focus: Seen | None) -> tuple[Seen | int, ...]:
@@ -162,7 +181,7 @@ def fold(row: Sequence[Seen], focus: Seen | None) -> tuple[Seen | int, ...]:
     if len(row) <= LONG_ROW:
         return tuple(row)
     near = set(beside(row, focus, NEIGHBOURS))
-    near.update(*(row[max(place - 1, 0) : place + 2] for place, seen in enumerate(row) if not seen.back))
+    near.update(*[row[max(place - 1, 0) : place + 2] for place, seen in enumerate(row) if not seen.back])
     folded: list[Seen | int] = []
     for stays, run in groupby(row, near.__contains__):
         cards = list(run)
@@ -191,6 +210,12 @@ class Unindented(Extension):
                 yield token
 
 
+class Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own ChainMap is copied and compared key by key for every page and import."""
+        return super().make_globals(d) if d else self.globals
+
+
 def install(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
@@ -209,6 +234,7 @@ def install(app: Flask) -> None:
         module_addresses=module_addresses,
         podium_width=_podium_width,
         shared=shared,
+        for_each=_for_each,
         scores_cells=scores_cells,
         fronts_of=fronts_of,
         room_causes=room_checks.causes,

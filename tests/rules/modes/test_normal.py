@@ -1,9 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from anno.rules.game import CLASS, Move
 from anno.rules.messages import Refusal
 from anno.rules.modes.normal import Normal
-from anno.rules.scoring import Syllabus
+from anno.rules.scoring import Syllabus, turn_card
 from tests.support.cards import table
 from tests.support.games import THREE, A, B, C, finish, points, with_drafts, years_of
 
@@ -44,3 +46,20 @@ def test_in_teams_cards_turn_in_dealt_order():
     assert game.turned == (0,)
     with pytest.raises(Refusal):
         game.apply(Move("turn", value=3), THREE)
+
+
+@given(
+    st.lists(st.sampled_from(["1066", "1492", "1495", "1490s", "15th century", "1789"]), min_size=7, max_size=7),
+    st.data(),
+)
+def test_a_row_is_played_as_turn_card_plays_it(written, data):
+    laid = table(", ".join(written[:4]), ", ".join(written[4:]))
+    row = tuple(data.draw(st.permutations(range(7))))
+    turned = tuple(data.draw(st.permutations(range(4))))
+    found_row, marks = Normal(laid, "reveal", turned).play(row)
+    for turn, card in enumerate(turned):
+        up = [row.index(other) for other in laid.face_up + turned[:turn]]
+        judged = turn_card(laid.dates(row), up, row.index(card))
+        assert (marks[card].points, marks[card].off) == (judged.absolute, judged.gap)
+        row = tuple(row[place] for place in judged.order)
+    assert found_row == row

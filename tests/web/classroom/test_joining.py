@@ -182,3 +182,23 @@ def test_peoples_text_stays_text(app, owner, lesson):
     assert roster.pupils_of(lesson.course_id)[0].name == name
     for bad, cause in (("", "give a name"), ("x" * 61, "60 characters"), ("a\0b", "control character")):
         assert cause in Visitor(app).post(f"/j/{lesson.code}", name=bad).text
+
+
+def test_a_class_picks_its_teams_by_their_members_and_a_hall_from_a_list_that_stays_still(app, lesson):
+    Visitor(app).join(lesson, "Ana")
+    ben = Visitor(app).join(lesson, "Ben", team=None)
+    assert "Rabbits Ana" in words(ben.screen())
+    teams.add_several(lesson, 60)
+    listed = ben.screen()
+    assert list(map(int, re.findall(r'"team": (\d+)', listed))) == seats_in(lesson)
+    Visitor(app).join(lesson, "Cem", team=seats_in(lesson)[-1])
+    assert ben.screen() == listed
+
+
+def test_between_rounds_a_phone_fetches_the_rules_of_the_next(app, lesson):
+    ana = Visitor(app).join(lesson, "Ana")
+    address = "/" + re.search(r'hx-get="([^"]+/rules)"', ana.screen())[1]
+    assert "Easy: sort the cards" in ana.get(address).text
+    assert Visitor(app).get(address).status_code == 404
+    press(lesson, "next", "skip-round")
+    assert ana.get(address).text == "No round is up next."

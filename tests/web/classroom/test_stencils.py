@@ -8,7 +8,10 @@ from anno.services.game.rounds import on_table
 from anno.services.people import teams
 from anno.services.screens.tickets import Audience
 from anno.web.classroom import screens, stencils
-from tests.support.lessons import lesson_with, press, put, reveal, seats_in
+from anno.web.shared.languages import speaking
+from anno.web.shared.templating import fold, macros
+from tests.support.cards import table
+from tests.support.lessons import game_in, lesson_with, press, put, reveal, seats_in
 
 ROW = "1066 1492 1789"
 
@@ -19,6 +22,17 @@ def test_a_filled_stencil_is_what_its_template_would_draw(app):
     score = Markup("<b>50%s</b>")
     stencil = stencils.stencil(Markup(template.render(title=title, part=stencils.hole)))
     assert stencil % {"score": score} == template.render(title=title, part=lambda _name: score)
+    pieces = stencils.cut(Markup(template.render(title=title, part=stencils.hole)))
+    assert "".join(stencils.fill(pieces, {"score": score})) == stencil % {"score": score}
+
+
+def test_a_plain_row_is_a_row_with_nothing_marked(app):
+    laid = table(ROW, "1000 1100 1200 1300 1400 1500 1600 1700 1800 1900")
+    row = fold(laid.show(laid.by_date(range(13)), turned=[0, 1, 2]), laid.backs[1])
+    play = macros("modes/parts/play.html")
+    with speaking("fr"):
+        assert "cartes" in play.plain_row(row, laid.backs[1])
+        assert play.plain_row(row, laid.backs[1]).split() == play.row(row, laid.backs[1]).split()
 
 
 def assert_drawn_together_as_apart(lesson):
@@ -44,3 +58,24 @@ def test_no_team_is_given_a_part_that_was_drawn_for_another(teacher, mode):
     assert_drawn_together_as_apart(lesson)
     press(lesson, "finish")
     assert_drawn_together_as_apart(lesson)
+
+
+@pytest.mark.parametrize("last", ["next", "all"])
+@pytest.mark.parametrize("mode", ["normal", "hard"])
+def test_a_verdict_and_the_cards_below_it_are_what_the_mode_would_draw_whole(teacher, monkeypatch, mode, last):
+    lesson = lesson_with(teacher, (mode, ROW), seats=4)
+    press(lesson)
+    rows = {ROW: 1066, "1066 1789 1492": 1070, "1789 1492 1066": 1066}
+    for seat, (row, guess) in zip(seats_in(lesson), rows.items(), strict=False):
+        put(lesson, seat, row) if mode == "normal" else put(lesson, seat, years={1066: guess, 1789: 1700 + seat})
+    audiences = [Audience("team", seat, "en") for seat in seats_in(lesson)]
+
+    def drawn():
+        return [view.replace(" ", "") for view in screens.draw(lesson.id, audiences, []).views.values()]
+
+    while not game_in(lesson).over:
+        press(lesson, "next" if game_in(lesson).slot else last)
+        apart = drawn()
+        with monkeypatch.context() as patch:
+            patch.setattr(screens.Painter, "_below_verdict", None)
+            assert drawn() == apart
