@@ -21,13 +21,17 @@ async def measure():
     return [Row(f"Importing {MANY:,} cards", f"at most 12 times {FEW:,} cards", measured, many <= 12 * few)]
 
 
-def _time(cards, run):
+def card_file(cards, run=0):
     random, lines = Random(cards + run), ["series,title,date,category,description"]
     for card in range(cards):
         year = random.randrange(1000, 1990)
         date = random.choice(DATES).format(year=year, later=year + 20)
         lines.append(f'Series {card // 8},Event {card}/{run},{date},science,"What happened, and why it mattered."')
-    data = "\n".join(lines).encode()
+    return "\n".join(lines).encode()
+
+
+def _time(cards, run):
+    data = card_file(cards, run)
     gc.collect()
     started = time.perf_counter()
     reading = read(load(data, "cards.csv"))
