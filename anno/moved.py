@@ -121,6 +121,7 @@ MODULES = {
 
 # Names that have left their module, or have been renamed: by the module's released name.
 NAMES = {
+    "anno.services.content.series": {"free_codes": "anno.services.content.copying:free_codes"},
     "anno.commands.serve": {"listen": "anno.commands.listening:listen"},
     "anno.rules.date_words": {"ROMAN": "anno.rules.languages:ROMAN"},
     "anno.rules.modes.doubt": {

@@ -26,7 +26,9 @@ from anno.live.accepting import keep_listening
 from anno.live.connections import Connection
 from anno.live.gateway import Gateway
 from anno.live.staying_awake import Vigil
+from anno.services import jobs
 from anno.services.accounts import recovery
+from anno.services.content import leftovers
 from anno.web.classroom.screens import drawer
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,7 @@ M_ARENA_MAX = -8
 BACKUP_SECONDS = 60
 RESTART_SECONDS = 1
 _VIGIL_SECONDS = 5
+_LEFTOVERS_SECONDS = 2
 
 
 class Server(uvicorn.Server):
@@ -44,6 +47,9 @@ class Server(uvicorn.Server):
         self.gateway = Gateway(app, drawer(app, in_pieces=True))
         if backs_up:
             self.gateway.chores.append((BACKUP_SECONDS, recovery.back_up_daily))
+            self.gateway.chores.append((_LEFTOVERS_SECONDS, leftovers.clear))
+            with app.app_context(), suppress(DBAPIError):  # A full disk must not stop the start.
+                jobs.give_up_unfinished()
         if not (app.config["ANNO_PUBLIC_URL"] or app.config["ANNO_DATABASE_URL"]):  # Somebody's own computer.
             self.gateway.chores.append((_VIGIL_SECONDS, Vigil(self.gateway.hub)))
             app.extensions["anno.quit"] = self._quit

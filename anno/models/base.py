@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import JSON, BigInteger, ForeignKey, MetaData, Select, Text, bindparam, inspect, select
-from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column
 
 Id = Annotated[int, mapped_column(primary_key=True)]
 Year = Annotated[int, mapped_column(BigInteger)]  # The Earth is older than a 32-bit integer can say.
@@ -30,6 +30,16 @@ class Base(DeclarativeBase):
 _Row = TypeVar("_Row", bound=Base)
 
 db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})
+
+
+UNFINISHED = "unfinished"
+DELETED = "deleted"
+
+
+class Hideable:
+    """Takes many transactions to make or to delete, and is there for nobody in the meantime."""
+
+    hidden: Mapped[str | None]  # UNFINISHED or DELETED.
 
 
 def part_of(table: str, *, key: bool = False) -> MappedColumn[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from anno.models.base import Base, Id, link_to, now, part_of
+from anno.models.base import Base, Hideable, Id, link_to, now, part_of
 from anno.models.planning import Fields, HomeworkPlan, StoredAs
 
 # How a pupil stands on the class list.
@@ -16,7 +16,7 @@ SENT_OUT = "sent out"  # A phone made it, and the teacher removed it from a less
 ANONYMISED = "anonymised"
 
 
-class Course(Base):
+class Course(Hideable, Base):
     __tablename__ = "courses"
 
     id: Mapped[Id]

@@ -6,11 +6,11 @@ from typing import Any
 from sqlalchemy import LargeBinary, Text, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from anno.models.base import Base, Id, now, part_of
+from anno.models.base import Base, Hideable, Id, now, part_of
 from anno.rules.scoring import Scale
 
 
-class Pack(Base):
+class Pack(Hideable, Base):
     __tablename__ = "packs"
 
     id: Mapped[Id]
@@ -87,7 +87,7 @@ class Picture(Base):
     data: Mapped[bytes] = mapped_column(LargeBinary)
 
 
-class PendingImport(Base):
+class PendingImport(Hideable, Base):
     """A file that a teacher is still looking over. Any process may serve the next step."""
 
     __tablename__ = "imports"

@@ -12,7 +12,7 @@ class Result(Base):
     __tablename__ = "results"
 
     id: Mapped[Id]
-    round_id: Mapped[int] = part_of("rounds")
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id", ondelete="CASCADE"))
     team_id: Mapped[int | None] = part_of("teams")  # None for the class, playing together.
     points: Mapped[int]
     most: Mapped[int | None]
@@ -87,6 +87,17 @@ class Member(Base):
 Index("ix_knowledge_of_team", Knowledge.round_id, Knowledge.team_id, Knowledge.value, Knowledge.cards)
 Index("ix_members_of_team", Member.round_id, Member.team_id, Member.pupil_id, Member.void)
 Index("ix_totals_round_id_team_id", Total.round_id, Total.team_id)
+# The insights count a course's results in this order, and read the table only for a card's title.
+Index(
+    "ix_results_of_card",
+    Result.round_id,
+    Result.void,
+    Result.card,
+    Result.missed,
+    Result.points,
+    Result.most,
+    Result.off,
+)
 # The standings list a course's few corrections, and would read all its results to find them.
 _CORRECTION = Result.reason.is_not(None)
 Index("ix_results_corrections", Result.round_id, sqlite_where=_CORRECTION, postgresql_where=_CORRECTION)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def teaches(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     shared = select(CourseShare.course_id).where(CourseShare.teacher_id == teacher_id)
-    return or_(Course.owner_id == teacher_id, Course.id.in_(shared))
+    return or_(Course.owner_id == teacher_id, Course.id.in_(shared)) & Course.hidden.is_(None)
 
 
 # Built once, since they run at every press.

@@ -1,6 +1,7 @@
 """Every change runs in one transaction: commit, then notify."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,9 +16,12 @@ from anno.rules.messages import Refusal
 
 CHANNEL = "anno"
 WAIT_SECONDS = 5
+_LULL_SECONDS = 0.01
+_MOST_LULLS = 10
 
 # SQLite's own waiting sleeps for longer and longer. Threads that queue here take their turn at once.
 _sqlite_writer = threading.Lock()
+_written = threading.Event()
 
 
 class Missing(LookupError):
@@ -58,6 +62,19 @@ def catch_up() -> None:
         db.session.commit()
 
 
+def give_way() -> None:
+    """Between a long job's transactions: lets in whoever waits, and then waits a little for others to stop writing."""
+    if "notices" in db.session.info:
+        return
+    _written.clear()
+    time.sleep(0.001)
+    for _ in range(_MOST_LULLS):
+        if not (_written.is_set() or _sqlite_writer.locked()):
+            return
+        _written.clear()
+        time.sleep(_LULL_SECONDS)
+
+
 @contextmanager
 def transaction() -> Iterator[None]:
     """Also a decorator. A service that calls another shares its transaction."""
@@ -83,6 +100,7 @@ def transaction() -> Iterator[None]:
         raise
     finally:
         del session.info["notices"]
+        _written.set()
         if sqlite:
             _sqlite_writer.release()
     if sqlite:

@@ -1,12 +1,10 @@
 """The first teacher removes a colleague's account, and takes over what it owned."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sqlalchemy import delete, select, update
 
-from anno.models import Course, CourseShare, Erratum, Invitation, Pack, PackShare, Round, Teacher, db
-from anno.models.planning import DeckSource, SeriesSource
+from anno.models import Course, CourseShare, Erratum, Invitation, Pack, PackShare, Teacher, db
 from anno.services.access import found
 from anno.services.accounts import teachers
 from anno.services.transactions import Missing, transaction
@@ -23,7 +21,6 @@ def remove(first: Teacher, colleague_id: int) -> None:
     if not first.first or colleague.first:
         raise Missing
     teachers.check_screens(colleague)
-    _hand_over_plans(colleague, first)
     _hand_over_errata(colleague, first)
     for owned, share, key in ((Course, CourseShare, CourseShare.course_id), (Pack, PackShare, PackShare.pack_id)):
         theirs = select(owned.id).where(owned.owner_id == colleague.id)
@@ -31,14 +28,6 @@ def remove(first: Teacher, colleague_id: int) -> None:
         db.session.execute(update(owned).where(owned.owner_id == colleague.id).values(owner_id=first.id))
     db.session.execute(delete(Invitation))
     db.session.delete(colleague)
-
-
-def _hand_over_plans(colleague: Teacher, heir: Teacher) -> None:
-    """A round's source says on whose shelf its cards are."""
-    planned = select(Round).where(Round.source["teacher"].as_integer() == colleague.id)
-    for round in db.session.scalars(planned).all():
-        if isinstance(round.source, SeriesSource | DeckSource):
-            round.source = replace(round.source, teacher=heir.id)
 
 
 def _hand_over_errata(colleague: Teacher, heir: Teacher) -> None:

@@ -12,14 +12,13 @@ from anno.rules.dating.dates import Date, days_matter
 from anno.rules.dating.parsing import is_ambiguous
 from anno.rules.messages import Refusal
 from anno.services.access import found
-from anno.services.content import copying, ordering, packs, pictures
-from anno.services.content.series import free_codes
+from anno.services.content import copying, library, ordering, packs, pictures
 from anno.services.names import name_key
 from anno.services.transactions import transaction
 
 
 def owned(teacher: Teacher, card_id: int) -> StoredCard:
-    query = select(StoredCard).join(Series).join(Pack).where(StoredCard.id == card_id, Pack.owner_id == teacher.id)
+    query = select(StoredCard).join(Series).join(Pack).where(StoredCard.id == card_id, library.owns(teacher.id))
     return found(db.session.scalar(query))
 
 
@@ -95,7 +94,7 @@ def duplicate(card: StoredCard) -> StoredCard:
 def move(card: StoredCard, series: Series) -> None:
     packs.touch(card.series.pack_id, series.pack_id)
     if series.pack_id != card.series.pack_id:
-        free_codes(StoredCard.id == card.id, series.pack_id)
+        copying.free_codes(StoredCard.id == card.id, series.pack_id)
     if series is not card.series:
         _mark_to_the_day(series, parse_date(card.date))
     card.position = ordering.next_position(StoredCard, StoredCard.series_id == series.id)

@@ -90,4 +90,4 @@ def _by_years(date: Date) -> Date:
 
 def _own_card(course: Course, key: str) -> StoredCard | None:
     query = select(StoredCard).join(Series).join(Pack)
-    return db.session.scalar(query.where(StoredCard.id == library.stored_id(key), Pack.owner_id == course.owner_id))
+    return db.session.scalar(query.where(StoredCard.id == library.stored_id(key), library.owns(course.owner_id)))

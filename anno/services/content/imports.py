@@ -5,21 +5,23 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 
 from anno.formats.interpreting.reading import read
 from anno.formats.laying_out.loading import load
 from anno.formats.laying_out.source import Grid, Source
 from anno.formats.unpacking.sheets import tidy
 from anno.models import Pack, PendingImport, PendingPicture, Teacher, db
-from anno.models.base import now
+from anno.models.base import DELETED, now
 from anno.rules.messages import Refusal
+from anno.services import jobs
 from anno.services.access import found
-from anno.services.content import copying
+from anno.services.content import copying, leftovers
 from anno.services.transactions import Missing, Unconfirmed, transaction
 
 KEPT_FOR = timedelta(days=1)
 MOST_PENDING = 10
+_DELETE = update(PendingImport).filter_by(hidden=None).values(hidden=DELETED)
 
 
 def begin(teacher: Teacher, data: bytes, name: str, untitled: str, language: str = "en") -> PendingImport:
@@ -27,27 +29,28 @@ def begin(teacher: Teacher, data: bytes, name: str, untitled: str, language: str
     source = load(data, name, language)
     source.title = source.title or untitled
     source.across = True
-    text = source.to_json()
-    with transaction():
+    pending = PendingImport(owner_id=teacher.id, source=source.to_json())
+    with jobs.making(pending, _keep_pictures(pending, source.pictures)):
         _make_room(teacher)
-        pending = PendingImport(owner_id=teacher.id, source=text)
-        db.session.add(pending)
-        db.session.flush()
-        db.session.add_all(
-            PendingPicture(import_id=pending.id, name=name, data=data) for name, data in source.pictures.items()
-        )
+    leftovers.clear_some()
     return pending
 
 
+def _keep_pictures(pending: PendingImport, files: Mapping[str, bytes]) -> jobs.Steps:
+    for name, data in files.items():
+        db.session.add(PendingPicture(import_id=pending.id, name=name, data=data))
+        yield
+
+
 def _make_room(teacher: Teacher) -> None:
-    mine = select(PendingImport.id).filter_by(owner_id=teacher.id).order_by(PendingImport.id.desc())
-    surplus = db.session.scalars(mine.offset(MOST_PENDING - 1)).all()
+    mine = select(PendingImport.id).filter_by(owner_id=teacher.id, hidden=None).order_by(PendingImport.id.desc())
+    surplus = db.session.scalars(mine.offset(MOST_PENDING)).all()
     expired = PendingImport.touched < now() - KEPT_FOR
-    db.session.execute(delete(PendingImport).where(expired | PendingImport.id.in_(surplus)))
+    db.session.execute(_DELETE.where(expired | PendingImport.id.in_(surplus)))
 
 
 def owned(teacher: Teacher, import_id: int) -> PendingImport:
-    query = select(PendingImport).filter_by(id=import_id, owner_id=teacher.id)
+    query = select(PendingImport).filter_by(id=import_id, owner_id=teacher.id, hidden=None)
     return found(db.session.scalar(query.where(PendingImport.touched >= now() - KEPT_FOR)))
 
 
@@ -104,7 +107,6 @@ def choose_split(pending: PendingImport, across: bool) -> None:
 def confirm(
     pending: PendingImport, teacher: Teacher, title: str, into: Pack | None = None, anyway: bool = False
 ) -> Pack:
-    """A long file is read before the transaction starts, so that a lesson elsewhere is not kept waiting."""
     import_id = pending.id
     edition = pending.edition
     source = source_of(pending)
@@ -117,24 +119,30 @@ def confirm(
         )
     files = db.session.execute(select(PendingPicture.name, PendingPicture.data).filter_by(import_id=import_id))
     data = replace(reading.pack, pictures={name: file for name, file in files if name in reading.pack.pictures})
-    with transaction():
-        taken = delete(PendingImport).filter_by(id=import_id, edition=edition).returning(PendingImport.id)
-        if not db.session.scalar(taken):
-            raise Refusal("This import has changed in the meantime. Reload the page.")
-        if not into:
-            return copying.store(teacher, data)
-        copying.append(into.id, data.series, data.pictures)
-        return into
+    if into:
+        with copying.appending(into.id, data.series, data.pictures):
+            _take(import_id, edition)
+    else:
+        with copying.storing(teacher, data) as into:
+            _take(import_id, edition)
+    leftovers.clear_some()
+    return into
 
 
-@transaction()
+def _take(import_id: int, edition: int) -> None:
+    if not db.session.scalar(_DELETE.filter_by(id=import_id, edition=edition).returning(PendingImport.id)):
+        raise Refusal("This import has changed in the meantime. Reload the page.")
+
+
 def discard(pending: PendingImport) -> None:
-    db.session.execute(delete(PendingImport).filter_by(id=pending.id))
+    with transaction():
+        db.session.execute(_DELETE.filter_by(id=pending.id))
+    leftovers.clear_some()
 
 
 @contextmanager
 def _changing(pending: PendingImport) -> Iterator[Source]:
-    this = update(PendingImport).filter_by(id=pending.id)
+    this = update(PendingImport).filter_by(id=pending.id, hidden=None)
     with transaction():
         raised = this.values(edition=PendingImport.edition + 1, touched=now())
         source = Source.from_json(found(db.session.scalar(raised.returning(PendingImport.source))))

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, bindparam, or_, select
 from sqlalchemy.orm import selectinload
 
 from anno.formats.cards import CardData, PackData, SeriesData
-from anno.models import Course, CourseShare, Pack, PackShare, Series, StoredCard, db
+from anno.models import Course, CourseShare, Pack, PackShare, Series, StoredCard, Teacher, db
 from anno.rules import parse_date
 from anno.rules.game import FEWEST_CARDS
 from anno.rules.table import Back, Card, Front, to_the_day
@@ -102,12 +102,20 @@ def _shipped_series(name: str) -> tuple[ShelvedSeries, ...]:
     return tuple(series)
 
 
+def owns(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    return (Pack.owner_id == teacher_id) & Pack.hidden.is_(None)
+
+
 def may_use(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     shared = select(PackShare.pack_id).where(PackShare.teacher_id == teacher_id)
-    return or_(Pack.owner_id == teacher_id, Pack.id.in_(shared))
+    return or_(Pack.owner_id == teacher_id, Pack.id.in_(shared)) & Pack.hidden.is_(None)
 
 
-_EDITIONS = select(Pack.id, Pack.edition).where(may_use(bindparam("teacher"))).order_by(Pack.id.desc())
+# A plan names the teacher on whose shelf its cards are. The first teacher has taken over from any who is gone.
+_KEEPER = (
+    select(Teacher.id).where((Teacher.id == bindparam("teacher")) | Teacher.first).order_by(Teacher.first).limit(1)
+)
+_EDITIONS = select(Pack.id, Pack.edition).where(may_use(_KEEPER.scalar_subquery())).order_by(Pack.id.desc())
 
 
 def shelf(teacher_id: int) -> list[ShelvedPack]:

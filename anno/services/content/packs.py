@@ -8,27 +8,28 @@ from sqlalchemy import delete, select, update
 from anno.formats.cards import MAX_DESCRIPTION, MAX_TITLE
 from anno.formats.unpacking.sheets import tidy
 from anno.models import Pack, PackShare, Series, Teacher, db
+from anno.models.base import DELETED
 from anno.rules.messages import Refusal
 from anno.rules.scoring import Scale
 from anno.services.access import found
 from anno.services.accounts import teachers
-from anno.services.content import library
+from anno.services.content import leftovers, library
 from anno.services.transactions import transaction
 
 
 def of(teacher: Teacher) -> Sequence[Pack]:
-    return db.session.scalars(select(Pack).where(Pack.owner_id == teacher.id).order_by(Pack.id.desc())).all()
+    return db.session.scalars(select(Pack).where(library.owns(teacher.id)).order_by(Pack.id.desc())).all()
 
 
 def owned(teacher: Teacher, pack_id: int) -> Pack:
     """A colleague may play and copy a shared pack, but for changing it, it does not exist."""
-    return found(db.session.scalar(select(Pack).where(Pack.id == pack_id, Pack.owner_id == teacher.id)))
+    return found(db.session.scalar(select(Pack).where(Pack.id == pack_id, library.owns(teacher.id))))
 
 
 def touch(*pack_ids: int) -> None:
     """Every change starts here: it makes a new edition, and keeps other changes waiting until the commit."""
     for pack_id in sorted(set(pack_ids)):
-        raised = update(Pack).where(Pack.id == pack_id).values(edition=Pack.edition + 1)
+        raised = update(Pack).filter_by(id=pack_id, hidden=None).values(edition=Pack.edition + 1)
         found(db.session.scalar(raised.returning(Pack.id)))
 
 
@@ -130,7 +131,8 @@ def unshare(pack_id: int, colleague_id: int) -> None:
     db.session.execute(delete(PackShare).filter_by(pack_id=pack_id, teacher_id=colleague_id))
 
 
-@transaction()
 def remove(pack: Pack) -> None:
-    """Its pictures stay, since rounds that were dealt from it still show them."""
-    db.session.execute(delete(Pack).where(Pack.id == pack.id))
+    """Pictures stay if rounds that were dealt from it still show them."""
+    with transaction():
+        db.session.execute(update(Pack).filter_by(id=pack.id).values(hidden=DELETED))
+    leftovers.clear_some()

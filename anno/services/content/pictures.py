@@ -6,8 +6,11 @@ import re
 from sqlalchemy import Text, cast, delete, select
 
 from anno.models import Assignment, Picture, Round, StoredCard, db
+from anno.services import jobs
 from anno.services.access import found
 from anno.services.transactions import transaction
+
+_AT_ONCE = 20
 
 
 def keep(data: bytes) -> str:
@@ -32,6 +35,13 @@ def delete_unused() -> None:
         stored = cast(column, Text)
         for text in db.session.scalars(select(stored).where(stored.contains(".webp"))):
             unused -= set(re.findall(r"[0-9a-f]{32}\.webp", text))
-    with transaction():
-        for name in unused:
-            db.session.execute(delete(Picture).where(Picture.name == name, on_no_card))
+    jobs.run(_delete(sorted(unused)))
+
+
+def _delete(names: list[str]) -> jobs.Steps:
+    """Unless a card has taken one in the meantime."""
+    for start in range(0, len(names), _AT_ONCE):
+        some = names[start : start + _AT_ONCE]
+        taken = select(StoredCard.picture).where(StoredCard.picture.in_(some))
+        db.session.execute(delete(Picture).where(Picture.name.in_(some), Picture.name.not_in(taken)))
+        yield

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.orm import contains_eager
 
 from anno.formats.cards import MAX_TITLE, series_warnings, split_tags
@@ -17,12 +17,12 @@ from anno.services.transactions import transaction
 
 
 def owned(teacher: Teacher, series_id: int) -> Series:
-    query = select(Series).join(Pack).where(Series.id == series_id, Pack.owner_id == teacher.id)
+    query = select(Series).join(Pack).where(Series.id == series_id, library.owns(teacher.id))
     return found(db.session.scalar(query))
 
 
 def of(teacher: Teacher) -> Sequence[Series]:
-    query = select(Series).join(Pack).options(contains_eager(Series.pack)).where(Pack.owner_id == teacher.id)
+    query = select(Series).join(Pack).options(contains_eager(Series.pack)).where(library.owns(teacher.id))
     return db.session.scalars(query.order_by(Pack.id.desc(), Series.position)).all()
 
 
@@ -78,12 +78,11 @@ def shift(series: Series, by: int, steps: int = 1) -> None:
         db.session.flush()
 
 
-@transaction()
 def duplicate(series: Series, title: str) -> Series:
     data = replace(library.series_data(series), title=title[:MAX_TITLE], translations={})
-    (twin_id,) = copying.append(series.pack_id, [data])
-    twin = db.session.get_one(Series, twin_id)
-    twin.position = ordering.room_after(series)
+    with copying.appending(series.pack_id, [data], {}) as (twin_id,):
+        twin = db.session.get_one(Series, twin_id)
+        twin.position = ordering.room_after(series)
     return twin
 
 
@@ -91,7 +90,7 @@ def duplicate(series: Series, title: str) -> Series:
 def move(series: Series, pack: Pack) -> None:
     packs.touch(series.pack_id, pack.id)
     if pack.id != series.pack_id:
-        free_codes(StoredCard.series_id == series.id, pack.id)
+        copying.free_codes(StoredCard.series_id == series.id, pack.id)
         series.position = ordering.next_position(Series, Series.pack_id == pack.id)
         series.pack = pack
 
@@ -100,9 +99,3 @@ def move(series: Series, pack: Pack) -> None:
 def remove(series: Series) -> None:
     packs.touch(series.pack_id)
     db.session.execute(delete(Series).where(Series.id == series.id))
-
-
-def free_codes(arriving: ColumnElement[bool], pack_id: int) -> None:
-    """Cards from another pack give up any id that this one has already, as a file could not hold both."""
-    taken = select(StoredCard.code).join(Series).where(Series.pack_id == pack_id).correlate(None)
-    db.session.execute(update(StoredCard).where(arriving, StoredCard.code.in_(taken)).values(code=""))

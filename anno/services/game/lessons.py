@@ -5,12 +5,14 @@ from datetime import date, timedelta
 from typing import Any
 
 from flask_babel import format_date, gettext
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Text, cast, delete, exists, func, literal, select, update
 
-from anno.models import Assignment, Course, Lesson, Round, Teacher, db
+from anno.models import Assignment, Course, CourseShare, Device, Lesson, Phone, Pupil, Round, Teacher, db
+from anno.models.base import DELETED
 from anno.models.lessons import LOBBY, PLAN, PODIUM
 from anno.models.planning import ChosenOptions, Fields
 from anno.services.access import lock
+from anno.services.content import leftovers
 from anno.services.game.rounds import rounds_of
 from anno.services.names import new_code, tidy
 from anno.services.transactions import Notice, announce, transaction
@@ -98,13 +100,42 @@ def copy(lesson: Lesson, course: Course) -> Lesson:
     return twin
 
 
-@transaction()
 def remove(lesson: Lesson) -> None:
-    announce(Notice(lesson.id, "seating"))
-    if lesson.course.casual:
-        db.session.execute(delete(Course).where(Course.id == lesson.course_id))
-    else:
-        db.session.execute(delete(Lesson).where(Lesson.id == lesson.id))
+    with transaction():
+        if lesson.course.casual:
+            hide_course(lesson.course_id)
+        else:
+            throw_away(lesson.course, Lesson.id == lesson.id)
+    leftovers.clear_some()
+
+
+@transaction()
+def throw_away(course: Course, which: ColumnElement[bool]) -> None:
+    """Deletes some of a course's lessons, by moving them to a deleted course of their own."""
+    apart = Course(owner_id=course.owner_id, title="")
+    db.session.add(apart)
+    db.session.flush()
+    moved = update(Lesson).where(Lesson.course_id == course.id, which)
+    db.session.execute(moved.values(course_id=apart.id, assignment_id=None))
+    hide_course(apart.id)
+
+
+@transaction()
+def hide_course(course_id: int) -> None:
+    """Deletes it as far as anyone can tell. Its rows are then left for `leftovers` to erase."""
+    ours = Lesson.course_id == course_id
+    db.session.execute(update(Course).filter_by(id=course_id).values(hidden=DELETED, board_token=None))
+    db.session.execute(delete(CourseShare).filter_by(course_id=course_id))
+    is_open = Lesson.code.is_not(None) | Lesson.deadline.is_not(None)
+    db.session.execute(update(Lesson).where(ours, is_open).values(code=None, deadline=None))
+    no_code = literal("deleted ") + cast(Assignment.id, Text)
+    db.session.execute(update(Assignment).filter_by(course_id=course_id).values(code=no_code))
+    db.session.execute(delete(Device).where(Device.pupil_id.in_(select(Pupil.id).filter_by(course_id=course_id))))
+    # The phones of lessons that are over may be very many. They are the first to be erased.
+    live = select(Lesson.id).where(ours, (Lesson.stage != PODIUM) | (Lesson.day == date.today()))
+    db.session.execute(delete(Phone).where(Phone.lesson_id.in_(live)))
+    for lesson_id in db.session.scalars(select(Lesson.id).where(ours)):
+        announce(Notice(lesson_id, "seating"))
 
 
 def is_any_under_way(lesson_ids: list[int]) -> bool:

@@ -9,6 +9,7 @@ from anno.rules.answers import Answer, Question
 from anno.rules.dating.dates import LATEST_YEAR
 from anno.rules.game import Move
 from anno.rules.table import Card, Table
+from anno.services import jobs
 from anno.services.game import drafts, play
 from anno.services.game.rounds import game_of, on_table, room_of, rounds_of
 from anno.services.transactions import transaction
@@ -63,6 +64,11 @@ def step(lesson: Lesson, believe: Belief, random: Random) -> None:
 @transaction()
 def play_out(lesson: Lesson, believe: Belief, random: Random) -> None:
     """Play the planned rounds to their ends, and end the lesson."""
+    jobs.run(playing_out(lesson, believe, random))
+
+
+def playing_out(lesson: Lesson, believe: Belief, random: Random) -> jobs.Steps:
     while rounds_of(lesson, PLANNED, PLAYING):
+        yield
         step(lesson, believe, random)
     play.move(lesson, lesson.revision, Move(play.FINISH))

@@ -46,7 +46,7 @@ def read_slip(token: str, address: str, name: str, typed: str) -> Pupil:
     """The pupil of any course who has this name and this personal code."""
     with guarded({f"personal:{token}": 5, f"slips:{address}": 300}):
         query = select(Pupil).where(Pupil.name_key.in_(_keys(name)), Pupil.code == read_code(typed))
-        pupil = db.session.scalar(query)
+        pupil = db.session.scalar(query.join(Course).where(Course.hidden.is_(None)))
         if pupil is None:
             raise WrongGuess("That name and personal code do not match. Type both as they stand on your slip.")
     trust(pupil, token)

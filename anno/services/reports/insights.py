@@ -1,14 +1,15 @@
 """What a class has not learned yet, across its course."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from statistics import median
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, case, func, select
+import msgspec
+from sqlalchemy import Text, case, cast, func, select
 
 from anno.models import Course, Lesson, Result, Round, db
 from anno.models.rounds import DONE
@@ -22,8 +23,6 @@ DOUBT_OF_FEW = 2  # Added to a card's answers, so that missed by 1 of 1 ranks be
 PERIODS = (-500, 501, 1501, 1701, 1801, 1901, 1951)  # The first year of each but the earliest.
 _HARDEST = 10
 _DOUBT_OF_MANY = 5  # Beside a card with many answers, one of that many is added.
-
-_Guesses = dict[tuple[int, str | None], list[int]]  # How far off each was, by round and card.
 
 
 class Outing(NamedTuple):
@@ -41,6 +40,7 @@ class Outing(NamedTuple):
     missed: int
     lost: float  # The share of its points that each answer which missed it lost, summed.
     alone: bool = False
+    offs: str | None = None  # How far off each guess was, with commas between: a row for each would take too long.
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Insights:
     periods: dict[int, Share]  # By place among PERIODS.
     categories: dict[str, Share]
     hardest: list[tuple[Outing, Share]]
-    guesses: list[int]  # How far off each was. Negative is too early.
+    guesses: list[int]  # How far off each was, in order. Negative is too early.
     again: _Again | None
 
     @property
@@ -84,38 +84,43 @@ class Insights:
         return len(self.guesses) < ENOUGH_CARDS
 
     @property
+    def early(self) -> int:
+        return bisect_left(self.guesses, 0)
+
+    @property
+    def late(self) -> int:
+        return len(self.guesses) - bisect_right(self.guesses, 0)
+
+    @property
     def bias(self) -> int | None:
         """The median, so that one wild guess does not speak for the class."""
         return round(median(self.guesses)) if self.guesses else None
 
 
-def _telling(course_id: int) -> tuple[ColumnElement[bool], ...]:
-    """Not a pupil's practice, which asks most of all what that one pupil misses."""
-    return Lesson.course_id == course_id, ~Lesson.spaced, Round.status == DONE, ~Result.void, Result.missed.is_not(None)
-
-
 def outings(course_id: int) -> list[Outing]:
     """Oldest first. With homework and lessons that do not count, since they too show what is not known."""
+    # Not a pupil's practice, which asks most of all what that one pupil misses.
+    telling = select(Round.id).join(Lesson).where(Lesson.course_id == course_id, ~Lesson.spaced, Round.status == DONE)
     lost = func.coalesce((Result.most - Result.points) * 1.0 / Result.most, 1)
-    card = (
-        Result.card_key,
-        Result.title,
-        Result.date,
-        Result.year,
-        Result.category,
-        Round.id,
-        Lesson.assignment_id,
-        Lesson.day,
+    tallies = (
+        select(
+            func.min(Result.id).label("first"),
+            func.count().label("answers"),
+            func.count().filter(Result.missed.is_(True)).label("missed"),
+            func.sum(case((Result.missed.is_(True), lost), else_=0)).label("lost"),
+            func.aggregate_strings(cast(Result.off, Text), ",").label("offs"),
+        )
+        .where(Result.round_id.in_(telling), ~Result.void, Result.missed.is_not(None))
+        .group_by(Result.round_id, Result.card)
+        .subquery()
     )
-    counts = (
-        func.count(),
-        func.count(case((Result.missed.is_(True), 1))),
-        func.sum(case((Result.missed.is_(True), lost), else_=0)),
-    )
-    alone = Round.own | Lesson.alone
-    query = select(*card, *counts, alone).select_from(Result).join(Round).join(Lesson).where(*_telling(course_id))
-    query = query.group_by(*card, Lesson.id).order_by(Lesson.day, Round.id)
-    return [Outing._make(row) for row in db.session.execute(query)]
+    card = (Result.card_key, Result.title, Result.date, Result.year, Result.category)
+    when = (Round.id, Lesson.assignment_id, Lesson.day)
+    counts = (tallies.c.answers, tallies.c.missed, tallies.c.lost)
+    query = select(*card, *when, *counts, Round.own | Lesson.alone, tallies.c.offs).select_from(tallies)
+    query = query.join(Result, Result.id == tallies.c.first).join(Round).join(Lesson)
+    rows = db.session.connection().execute(query.order_by(Lesson.day, Round.id, Result.card_key))
+    return [Outing._make(row) for row in rows.all()]
 
 
 def by_card(seen: Iterable[Outing]) -> dict[str, list[Outing]]:
@@ -124,17 +129,14 @@ def by_card(seen: Iterable[Outing]) -> dict[str, list[Outing]]:
 
 def of(course: Course) -> Insights:
     seen = outings(course.id)
-    guesses = _guesses(course.id)
-    cards = by_card(seen)
     periods = _grouped(seen, lambda one: bisect_right(PERIODS, one.year))
-    by_category = _grouped(seen, lambda one: one.category)
-    categories = {name: _share(some, guesses) for name, some in by_category.items()}
+    categories = {name: _share(some) for name, some in _grouped(seen, lambda one: one.category).items()}
     return Insights(
-        periods={period: _share(periods[period], guesses) for period in sorted(periods)},
+        periods={period: _share(periods[period]) for period in sorted(periods)},
         categories=dict(sorted(categories.items(), key=lambda one: -one[1].percent)),
-        hardest=_hardest(cards.values(), guesses),
-        guesses=[years for some in guesses.values() for years in some],
-        again=_again(_grouped(seen, lambda one: (one.key, one.alone)).values(), guesses),
+        hardest=_hardest(by_card(seen).values()),
+        guesses=sorted(_guesses(seen)),
+        again=_again(_grouped(seen, lambda one: (one.key, one.alone)).values()),
     )
 
 
@@ -144,33 +146,28 @@ def fronts_of(seen: Iterable[Outing]) -> dict[str, Front]:
     return {card.key: card.front for table in tables for card in load_table(str(table)).dealt}
 
 
-def _guesses(course_id: int) -> _Guesses:
-    query = select(Result.round_id, Result.card_key, Result.off).join(Round).join(Lesson)
-    guesses: _Guesses = defaultdict(list)
-    for round_id, key, off in db.session.execute(query.where(*_telling(course_id), Result.off.is_not(None))):
-        guesses[round_id, key].append(off or 0)
-    return guesses
+def _guesses(some: Iterable[Outing]) -> list[int]:
+    return msgspec.json.decode(f"[{','.join(one.offs for one in some if one.offs)}]", type=list[int])
 
 
-def _share(some: list[Outing], guesses: _Guesses) -> Share:
-    off = [abs(years) for one in some for years in guesses.get((one.round, one.key), ())]
-    return Share(
-        answers=sum(one.answers for one in some),
-        missed=sum(one.missed for one in some),
-        years_off=median(off) if off else None,
-    )
+def _count(some: list[Outing]) -> Share:
+    return Share(answers=sum(one.answers for one in some), missed=sum(one.missed for one in some))
 
 
-def _hardest(cards: Iterable[list[Outing]], guesses: _Guesses) -> list[tuple[Outing, Share]]:
+def _share(some: list[Outing]) -> Share:
+    off = _guesses(some)
+    return replace(_count(some), years_off=median(map(abs, off)) if off else None)
+
+
+def _hardest(cards: Iterable[list[Outing]]) -> list[tuple[Outing, Share]]:
     """Each card as it was last seen."""
-    shares = {times[-1]: _share(times, guesses) for times in cards}
-    missed = [card for card, share in shares.items() if share.missed]
-    doubt = max(DOUBT_OF_FEW, max((share.answers for share in shares.values()), default=0) / _DOUBT_OF_MANY)
-    missed.sort(key=lambda card: -shares[card].missed / (shares[card].answers + doubt))
-    return [(card, shares[card]) for card in missed[:_HARDEST]]
+    counted = [(times, _count(times)) for times in cards]
+    doubt = max(DOUBT_OF_FEW, max((count.answers for _, count in counted), default=0) / _DOUBT_OF_MANY)
+    counted.sort(key=lambda one: -one[1].missed / (one[1].answers + doubt))
+    return [(times[-1], _share(times)) for times, count in counted[:_HARDEST] if count.missed]
 
 
-def _again(cards: Iterable[list[Outing]], guesses: _Guesses) -> _Again | None:
+def _again(cards: Iterable[list[Outing]]) -> _Again | None:
     """A card's outings in teams and alone come apart, since a team knows more than any one of its pupils."""
     firsts: list[Outing] = []
     laters: list[Outing] = []
@@ -182,7 +179,7 @@ def _again(cards: Iterable[list[Outing]], guesses: _Guesses) -> _Again | None:
             laters += [one for meeting in later for one in meeting]
     if not laters:
         return None
-    return _Again(len(by_card(firsts)), _share(firsts, guesses), _share(laters, guesses))
+    return _Again(len(by_card(firsts)), _count(firsts), _count(laters))
 
 
 def _grouped(seen: Iterable[Outing], key: Callable[[Outing], Key]) -> dict[Key, list[Outing]]:

@@ -117,7 +117,7 @@ def units_of(course: Course, keys: set[str]) -> list[Unit]:
     """In the order in which the course came to them."""
     played = select(Round.unit).join(Lesson).where(Lesson.course_id == course.id, Round.unit.in_(keys))
     in_order = db.session.scalars(played.group_by(Round.unit).order_by(func.min(Lesson.day), func.min(Round.id)))
-    stored = select(Pack).where(Pack.id.in_([int(key) for key in keys if key.isdecimal()]))
+    stored = select(Pack).where(Pack.id.in_([int(key) for key in keys if key.isdecimal()]), Pack.hidden.is_(None))
     known = [Unit(str(pack.id), pack.title, pack.translations) for pack in db.session.scalars(stored)]
     known += [Unit(pack.key, pack.title, pack.titles) for pack in library.shipped() if pack.key in keys]
     by_key = {unit.key: unit for unit in known}

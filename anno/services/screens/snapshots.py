@@ -77,7 +77,7 @@ _SEATS = (
     .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
     .where(Phone.id.in_(bindparam("phones")), Phone.lesson_id == _LESSON)
 )
-_OWNER = select(Course.owner_id).where(Course.id == bindparam("course"))
+_OWNER = select(Course.owner_id).where(Course.id == bindparam("course"), Course.hidden.is_(None))
 _COLLEAGUES = select(CourseShare.teacher_id).where(CourseShare.course_id == bindparam("course"))
 _TOKENS = select(Teacher.token).where(Teacher.id.in_(_OWNER) | Teacher.id.in_(_COLLEAGUES))
 

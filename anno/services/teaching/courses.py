@@ -10,8 +10,10 @@ from anno.models import Course, CourseShare, Lesson, Round, Teacher, db
 from anno.models.lessons import PLAN
 from anno.models.rounds import PLANNED
 from anno.rules.messages import Refusal
+from anno.services import jobs
 from anno.services.access import found, teaches
 from anno.services.accounts import teachers
+from anno.services.content import leftovers
 from anno.services.game import lessons
 from anno.services.names import tidy
 from anno.services.transactions import Notice, announce, transaction
@@ -83,13 +85,17 @@ def shift(lesson: Lesson, by: int) -> None:
         lesson.position, prepared[place].position = prepared[place].position, lesson.position
 
 
-@transaction()
 def copy_plans(course: Course, teacher: Teacher, title: str) -> Course:
     """A new class with the same lesson plans, and no pupils or scores."""
-    twin = create(teacher, title)
-    for lesson in lessons_of(course):
-        lessons.copy(lesson, twin)
-    return twin
+    twin = Course(owner_id=teacher.id, title=tidy(title, LONGEST_TITLE))
+
+    def copy_each() -> jobs.Steps:
+        for lesson in lessons_of(course):
+            lessons.copy(lesson, twin)
+            yield
+
+    with jobs.making(twin, copy_each()):
+        return twin
 
 
 def co_teachers(course: Course) -> Sequence[Teacher]:
@@ -110,11 +116,10 @@ def unshare(course: Course, teacher: Teacher, colleague_id: int) -> None:
     _end_screens(course)
 
 
-@transaction()
 def remove(course: Course, teacher: Teacher) -> None:
     _owned(course, teacher)
-    _end_screens(course)
-    db.session.execute(delete(Course).where(Course.id == course.id))
+    lessons.hide_course(course.id)
+    leftovers.clear_some()
 
 
 def _owned(course: Course, teacher: Teacher) -> None:

@@ -1,6 +1,6 @@
 """A sample course, played through the real rules by simulated teams."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import cycle
 from random import Random
@@ -10,14 +10,14 @@ from flask_babel import gettext
 from anno.models import Assignment, Course, Pupil, Teacher, Team, db
 from anno.rules.dating.dates import add_years
 from anno.rules.table import Card
+from anno.services import jobs
 from anno.services.content import library
 from anno.services.game import lessons, plans, results, simulation
 from anno.services.game.rounds import game_of, rounds_of
 from anno.services.names import new_code
 from anno.services.people import roster, teams
 from anno.services.practice import sittings
-from anno.services.teaching import courses, decks, homework, rematch
-from anno.services.transactions import transaction
+from anno.services.teaching import decks, homework, rematch
 
 PUPILS = 20
 TEAMS = 5
@@ -54,29 +54,34 @@ class _Minds:
         return add_years(year, round(self.random.gauss(-0.35, 1) * (4 + (2030 - year) / 10)))
 
 
-def _do_homework(assignment: Assignment, pupils: list[Pupil], minds: _Minds) -> None:
+def _do_homework(assignment: Assignment, pupils: list[Pupil], minds: _Minds) -> jobs.Steps:
     """Most pupils do it, on its last day."""
     last_day = assignment.due or date.today()
     assignment.due = None
     for pupil in pupils:
         if minds.random.random() < 0.85:
             attempt = homework.attempt(assignment, pupil, token=new_code(20))
-            simulation.play_out(attempt, minds.believe, minds.random)
+            yield from simulation.playing_out(attempt, minds.believe, minds.random)
             attempt.day = min(last_day, date.today())
     assignment.due = last_day
 
 
-def _practise(pupils: list[Pupil], day: date, minds: _Minds) -> None:
+def _practise(pupils: list[Pupil], day: date, minds: _Minds) -> jobs.Steps:
     for pupil in pupils:
         practice = sittings.begin(pupil, None, today=day, random=minds.random)
-        simulation.play_out(practice, minds.believe, minds.random)
+        yield from simulation.playing_out(practice, minds.believe, minds.random)
 
 
-@transaction()
 def add(teacher: Teacher) -> Course:
+    shipped = {pack.key: pack for pack in library.playable(library.shipped(), False)}
+    units = [replace(shipped[key], series=tuple(shipped[key].series)) for key in _UNITS]  # Read before anyone waits.
+    course = Course(owner_id=teacher.id, title=gettext("Sample course (simulated)"), simulated=True)
+    with jobs.making(course, _play(course, teacher, units)):
+        return course
+
+
+def _play(course: Course, teacher: Teacher, units: list[library.ShelvedPack]) -> jobs.Steps:
     random = Random(1789)
-    course = courses.create(teacher, gettext("Sample course (simulated)"))
-    course.simulated = True
     pupils = [
         roster.new_pupil(course.id, gettext("Pupil %(code)s", code=str(number).zfill(2)))
         for number in range(1, PUPILS + 1)
@@ -85,9 +90,9 @@ def add(teacher: Teacher) -> Course:
         pupil.position = number
         pupil.identifiers = {"username": f"pupil{number:02}", "canvas_id": str(number)}
     minds = _Minds(random, {pupil.id: random.betavariate(2, 1.3) for pupil in pupils})
-    units = [pack for key in _UNITS for pack in library.playable(library.shipped(), False) if pack.key == key]
 
     for week, modes in enumerate(WEEKS):
+        yield
         lesson = lessons.create(course, together=week == TOGETHER_WEEK) if modes else rematch.prepare(course)
         lessons.open_room(lesson)
         lesson.day = date.today() - timedelta(weeks=len(WEEKS) - week)
@@ -96,9 +101,11 @@ def add(teacher: Teacher) -> Course:
         for place, pupil in enumerate(pupils):
             if random.random() > 0.08:
                 teams.place(lesson, pupil, seats[place % TEAMS])
+                yield
         unit = units[min(week // 2, len(units) - 1)]
         shelf = cycle(unit.series[::-1] if week % 2 else unit.series)
         for mode in modes:
+            yield
             if mode == decks.suggested([])["mode"]:
                 decks.add(
                     lesson,
@@ -109,13 +116,12 @@ def add(teacher: Teacher) -> Course:
             else:
                 plans.add_series(lesson, teacher.id, next(shelf).key, mode)
         plans.add_exit_ticket(lesson)
-        simulation.play_out(lesson, minds.believe, random)
+        yield from simulation.playing_out(lesson, minds.believe, random)
         minds.met.update(card.key for round in rounds_of(lesson) for card in game_of(round).table.dealt)
         if week % 2 and modes:
             work = homework.set_series(course, teacher, [unit.series[0].key], "easy", "", lesson.day + _WEEK, "first")
-            _do_homework(work, pupils, minds)
+            yield from _do_homework(work, pupils, minds)
         if week in _PRACTISING:
-            _practise(random.sample(pupils, _PRACTISING[week]), lesson.day + timedelta(days=3), minds)
+            yield from _practise(random.sample(pupils, _PRACTISING[week]), lesson.day + timedelta(days=3), minds)
         if week == 1:
             results.correct(lesson, rounds_of(lesson)[0], seats[0], 2, gettext("Explained their reasoning well"))
-    return course

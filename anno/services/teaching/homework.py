@@ -19,7 +19,7 @@ from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Card, Table, shuffle
 from anno.services.access import found, lock
-from anno.services.content import library
+from anno.services.content import leftovers, library
 from anno.services.game import lessons, plans, play
 from anno.services.game.points import Earned
 from anno.services.game.rounds import game_of, rounds_of, settings
@@ -27,7 +27,7 @@ from anno.services.names import tidy
 from anno.services.people import register, roster, teams
 from anno.services.practice import sittings
 from anno.services.reports import standings
-from anno.services.transactions import Notice, announce, transaction
+from anno.services.transactions import transaction
 
 ALONE = ChosenOptions(together=False, own=False, boards=False, timer=0, points=True)
 
@@ -162,13 +162,14 @@ def change(assignment: Assignment, title: str, due: date | None, counts: str) ->
     assignment.counts = "none" if assignment.plan.practice else counts
 
 
-@transaction()
 def remove(assignment: Assignment) -> None:
     """Practice that was done for it stays, since the pupils' schedules rest on it."""
-    db.session.execute(update(Lesson).filter_by(assignment_id=assignment.id, spaced=True).values(assignment_id=None))
-    for lesson_id in db.session.scalars(select(Lesson.id).where(Lesson.assignment_id == assignment.id)):
-        announce(Notice(lesson_id, "seating"))
-    db.session.execute(delete(Assignment).where(Assignment.id == assignment.id))
+    with transaction():
+        attempts = Lesson.assignment_id == assignment.id
+        db.session.execute(update(Lesson).where(attempts, Lesson.spaced).values(assignment_id=None))
+        lessons.throw_away(assignment.course, attempts)
+        db.session.execute(delete(Assignment).where(Assignment.id == assignment.id))
+    leftovers.clear_some()
 
 
 @transaction()

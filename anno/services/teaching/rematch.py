@@ -73,16 +73,21 @@ def _as_it_is(course: Course, outing: Outing) -> Card:
     return card
 
 
-@transaction()
 def add_to(lesson: Lesson) -> None:
-    if not (built := series_for(lesson.course_id)):
+    _plan(lesson, series_for(lesson.course_id))
+
+
+def prepare(course: Course) -> Lesson:
+    built = series_for(course.id)  # This reads all the course's results, so no class should wait for it.
+    with transaction():
+        lesson = lessons.create(course, gettext("Rematch"))
+        _plan(lesson, built)
+    return lesson
+
+
+@transaction()
+def _plan(lesson: Lesson, built: list[list[Card]]) -> None:
+    if not built:
         raise Refusal("There is nothing to play again: this class has not missed enough cards yet.")
     for number, cards in enumerate(built, 1):
         plans.add(lesson, plans.FIRST_MODE, gettext("Rematch %(number)s", number=number), plans.cards_source(cards))
-
-
-@transaction()
-def prepare(course: Course) -> Lesson:
-    lesson = lessons.create(course, gettext("Rematch"))
-    add_to(lesson)
-    return lesson

@@ -14,7 +14,7 @@ from anno.rules.scoring import SCALES
 from anno.rules.table import Card
 from anno.services.access import found
 from anno.services.accounts import teachers
-from anno.services.content import browsing, copying, eras, packs, pictures, series
+from anno.services.content import browsing, copying, eras, packs, series
 from anno.services.content.browsing import Box
 from anno.services.content.library import ShelvedSeries
 from anno.services.names import name_key
@@ -206,5 +206,4 @@ def unshare(pack_id: int) -> Response:
 @bp.post("/<int:pack_id>/delete")
 def delete(pack_id: int) -> Response:
     packs.remove(packs.owned(me(), pack_id))
-    pictures.delete_unused()
     return redirect(url_for(".shelf"))

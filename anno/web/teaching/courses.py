@@ -8,7 +8,6 @@ from wtforms import BooleanField
 
 from anno.models import Course, Lesson
 from anno.services.accounts import teachers
-from anno.services.content import pictures
 from anno.services.game import lessons
 from anno.services.teaching import courses, giving
 from anno.services.teaching import demo as sample
@@ -129,5 +128,4 @@ def unshare(course: Course, teacher_id: int) -> Response:
 @bp.post("/courses/<int:course_id>/delete")
 def delete(course: Course) -> Response:
     courses.remove(course, me())
-    pictures.delete_unused()
     return redirect(url_for("home.home"))

@@ -8,7 +8,6 @@ from wtforms.validators import Optional
 from anno.models import Assignment, Course, Lesson
 from anno.rules.modes import MODES
 from anno.services.access import assignment_of, found
-from anno.services.content import pictures
 from anno.services.people import roster
 from anno.services.teaching import giving, homework
 from anno.services.transactions import transaction
@@ -113,5 +112,4 @@ def paper(course: Course, assignment_id: int, part: str) -> str:
 @bp.post("/courses/<int:course_id>/homework/<int:assignment_id>/delete")
 def delete(course: Course, assignment_id: int) -> Response:
     homework.remove(assignment_of(course, assignment_id))
-    pictures.delete_unused()
     return redirect(url_for(".overview", course_id=course.id))

@@ -20,7 +20,7 @@ from anno.rules.scoring import SCALES
 from anno.rules.showing.terms import Terms
 from anno.rules.table import Card
 from anno.services.access import found
-from anno.services.content import library, pictures
+from anno.services.content import library
 from anno.services.game import lessons, plans
 from anno.services.game.rounds import rounds_of, settings, terms_of
 from anno.services.names import digest
@@ -312,5 +312,4 @@ def delete(lesson: Lesson) -> Response:
     course = lesson.course
     after = url_for("home.home") if course.casual else url_for("courses.course", course_id=course.id)
     lessons.remove(lesson)
-    pictures.delete_unused()
     return redirect(after)
