@@ -1,10 +1,13 @@
 """Writes tables that open correctly in a spreadsheet, and in which people's text never becomes a formula."""
 
+import codecs
 import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,6 +15,9 @@ if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
 
 Cell = str | int | float | None
+
+ROWS_AT_ONCE = 500
+CELLS_KEPT = 4096  # As they are written, since a long table says the same things again and again.
 
 # A spreadsheet that expects the other separator ignores the quotes, and starts a cell inside the text.
 _CELL_START = r"(?<![^;,\r\n])"
@@ -34,18 +40,31 @@ def unescape_formula(text: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:
+    return b"".join(csv_pieces(rows, separator))
+
+
+def csv_pieces(rows: Iterable[Sequence[Cell]], separator: str = ",") -> Iterator[bytes]:
     """UTF-8 with the mark that Excel needs. With ";", for French and German Excel, decimals take a comma."""
 
     point = "," if separator == ";" else "."
 
+    @lru_cache(CELLS_KEPT, typed=True)
     def written(cell: Cell) -> Cell:
         if isinstance(cell, float):
             return str(cell).replace(".", point) if math.isfinite(cell) else None
         return escape_formula(cell) if isinstance(cell, str) and not isinstance(cell, Verbatim) else cell
 
-    output = io.StringIO()
-    csv.writer(output, delimiter=separator).writerows(map(written, row) for row in rows)
-    return output.getvalue().encode("utf-8-sig", "replace")
+    yield codecs.BOM_UTF8
+    for some in batches(rows):
+        output = io.StringIO()
+        csv.writer(output, delimiter=separator).writerows(map(written, row) for row in some)
+        yield output.getvalue().encode("utf-8", "replace")
+
+
+def batches(rows: Iterable[Sequence[Cell]]) -> Iterator[list[Sequence[Cell]]]:
+    unread = iter(rows)
+    while some := list(islice(unread, ROWS_AT_ONCE)):
+        yield some
 
 
 def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from typing import Any
 
 from flask_babel import get_locale, gettext
-from sqlalchemy import ColumnElement, Executable, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 
 from anno.formats.writing.spreadsheets import Cell
 from anno.models import Course, Lesson, Member, Pupil, Result, Round, Team, db
@@ -15,6 +18,44 @@ from anno.rules.modes import MODES
 from anno.services.people import roster
 from anno.services.reports import standings
 from anno.services.reports.standings import Measure
+
+_ROUNDS = (
+    select(
+        Round.id,
+        Lesson.day,
+        Lesson.title.label("lesson"),
+        (Lesson.alone | Round.own).label("alone"),
+        Round.title,
+        Round.mode,
+        (Round.scored | Round.own).label("scored"),
+    )
+    .select_from(Round)
+    .join(Lesson)
+    .order_by(Lesson.day, Lesson.id, Round.position)
+)
+_RESULTS = (
+    select(
+        Result.team_id,
+        Team.name,
+        Result.title,
+        Result.date,
+        Result.place,
+        Result.guess,
+        Result.missed,
+        Result.points,
+        Result.most,
+        Result.reason,
+    )
+    .outerjoin(Team, Team.id == Result.team_id)
+    .where(Result.round_id == bindparam("round"), ~Result.void)
+    .order_by(Result.team_id, Result.id)
+)
+_MEMBERS = (
+    select(Member.team_id, Pupil.name)
+    .join(Pupil)
+    .where(Member.round_id == bindparam("round"), ~Member.void)
+    .order_by(Pupil.name_key)
+)
 
 
 def measure_name(measure: Measure) -> str:
@@ -47,31 +88,42 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
 
 
 def answer_rows(course: Course, measure: Measure | None = None, language: str = "") -> Iterator[list[Cell]]:
-    """One row for each team and card, and one for each correction, within the measure's dates and mode."""
-    ours = [*standings.filtered(course, measure or Measure()), Round.status == DONE]
-    members = _members(ours)
+    """One row for each team and card, and one for each correction, within the measure's dates and mode.
+
+    They are read a round at a time as they are asked for, which needs neither the request nor its session.
+    """
+    rounds = db.session.execute(_ROUNDS.where(*_exported(course, measure))).all()
     language = language or get_locale().language
     modes = {name: gettext(mode.title.template) for name, mode in MODES.items()}
-    yield _answer_headings()
-    for row in db.session.execute(_answers(ours)):
-        result: Result = row.Result
-        yield [
-            str(row.day),
-            row.lesson,
-            int(row.alone),
-            row.round,
-            modes[row.mode],
-            row.team or gettext("The class"),
-            ", ".join(members[result.round_id, result.team_id]),
-            result.title,
-            result.date and spell_date(parse_date(result.date), language),
-            result.place,
-            result.guess,
-            None if result.missed is None else int(result.missed),
-            result.points if row.scored else None,
-            result.most if row.scored else None,
-            result.reason,
-        ]
+    the_class = gettext("The class")
+    engine = db.engine
+
+    @cache
+    def spelled(date: str | None) -> str | None:
+        return date and spell_date(parse_date(date), language)
+
+    def rows_of(round: Row[Any]) -> Iterator[list[Cell]]:
+        with engine.connect() as connection:
+            results = connection.execute(_RESULTS, {"round": round.id}).all()
+            members = _members(connection, round.id)
+        about = [str(round.day), round.lesson, int(round.alone), round.title, modes[round.mode]]
+        is_scored = round.scored
+        for team_id, team, title, date, place, guess, missed, points, most, reason in results:
+            who = (team or the_class, members.get(team_id, ""))
+            answer = (place, guess, None if missed is None else int(missed))
+            score = (points, most) if is_scored else (None, None)
+            yield [*about, *who, title, spelled(date), *answer, *score, reason]
+
+    return chain([_answer_headings()], chain.from_iterable(map(rows_of, rounds)))
+
+
+def count_answers(course: Course, measure: Measure) -> int:
+    rounds = select(Round.id).join(Lesson).where(*_exported(course, measure))
+    return db.session.scalar(select(func.count()).where(Result.round_id.in_(rounds), ~Result.void)) or 0
+
+
+def _exported(course: Course, measure: Measure | None) -> list[ColumnElement[bool]]:
+    return [*standings.filtered(course, measure or Measure()), Round.status == DONE]
 
 
 def _answer_headings() -> list[Cell]:
@@ -94,38 +146,9 @@ def _answer_headings() -> list[Cell]:
     ]
 
 
-def _answers(where: list[ColumnElement[bool]]) -> Executable:
-    return (
-        select(
-            Result,
-            Lesson.day,
-            Lesson.title.label("lesson"),
-            (Lesson.alone | Round.own).label("alone"),
-            Round.title.label("round"),
-            Round.mode,
-            (Round.scored | Round.own).label("scored"),
-            Team.name.label("team"),
-        )
-        .select_from(Result)
-        .join(Round)
-        .join(Lesson)
-        .outerjoin(Team, Team.id == Result.team_id)
-        .where(*where, ~Result.void)
-        .order_by(Lesson.day, Lesson.id, Round.position, Result.team_id, Result.id)
-    )
-
-
-def _members(where: list[ColumnElement[bool]]) -> dict[tuple[int, int | None], list[str]]:
-    """The pupils' names, by round and team."""
-    query = (
-        select(Member.round_id, Member.team_id, Pupil.name)
-        .join(Pupil)
-        .join(Round)
-        .join(Lesson, Lesson.id == Round.lesson_id)
-        .where(*where, ~Member.void)
-        .order_by(Pupil.name_key)
-    )
-    members: dict[tuple[int, int | None], list[str]] = defaultdict(list)
-    for round_id, team_id, name in db.session.execute(query):
-        members[round_id, team_id].append(name)
-    return members
+def _members(connection: Connection, round_id: int) -> dict[int, str]:
+    """The pupils' names, by team."""
+    members: dict[int, list[str]] = defaultdict(list)
+    for team_id, name in connection.execute(_MEMBERS, {"round": round_id}).all():
+        members[team_id].append(name)
+    return {team_id: ", ".join(names) for team_id, names in members.items()}

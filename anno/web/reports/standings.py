@@ -15,7 +15,7 @@ from anno.services.reports import exports, scores, standings
 from anno.services.reports.standings import Measure
 from anno.services.teaching import courses
 from anno.web.reports.plots import race
-from anno.web.shared.downloads import spreadsheet
+from anno.web.shared.downloads import long_spreadsheet, spreadsheet
 from anno.web.shared.forms import Form, number, one_of, query_with
 from anno.web.shared.guards import back, for_teachers
 from anno.web.shared.languages import language
@@ -72,8 +72,11 @@ def export(course: Course, kind: str) -> Response:
 
 @bp.get("/answers.<any(csv, xlsx):kind>")
 def export_answers(course: Course, kind: str) -> Response:
-    rows = exports.answer_rows(course, asked_measure(), language())
-    return spreadsheet(rows, f"{course.title} - {gettext('Answers')}", kind)
+    measure = asked_measure()
+    rows = exports.answer_rows(course, measure, language())
+    return long_spreadsheet(
+        rows, exports.count_answers(course, measure), f"{course.title} - {gettext('Answers')}", kind
+    )
 
 
 @bp.route("/leaderboard", methods=["GET", "POST"])
