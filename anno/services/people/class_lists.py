@@ -62,19 +62,23 @@ def discard(course: Course) -> None:
     db.session.execute(delete(PendingList).filter_by(course_id=course.id).where(PendingList.source != ""))
 
 
-@transaction()
 def add(course: Course, entries: Sequence[Entry], pending_id: int | None = None) -> int:
     """Says how many of the pupils are new."""
-    gone = db.session.scalars(delete(PendingList).filter_by(course_id=course.id).returning(PendingList.id)).all()
-    if pending_id and pending_id not in gone:
-        raise Refusal("This list has been added or replaced in the meantime.")
-    before = {pupil.id: _state_of(pupil) for pupil in roster.pupils_of(course.id)}
-    added = roster.enrol(course, entries)
-    db.session.flush()
-    after = {pupil.id: _state_of(pupil) for pupil in roster.pupils_of(course.id)}
-    changed = [(key, state, after[key]) for key, state in before.items() if state != after[key]]
-    undo = {"added": sorted(after.keys() - before.keys()), "changed": changed}
-    db.session.add(PendingList(course_id=course.id, source="", undo=undo))
+    candidates = roster.candidates_for(course, entries)
+    with transaction():
+        gone = db.session.scalars(delete(PendingList).filter_by(course_id=course.id).returning(PendingList.id)).all()
+        if pending_id and pending_id not in gone:
+            raise Refusal("This list has been added or replaced in the meantime.")
+        pupils = roster.pupils_of(course.id)
+        before = list(map(_state_of, pupils))
+        added = roster.admit(course, candidates)
+        states = zip((pupil.id for pupil in pupils), before, map(_state_of, pupils), strict=True)
+        ids = set(db.session.scalars(select(Pupil.id).filter_by(course_id=course.id)))
+        undo = {
+            "added": sorted(ids.difference(pupil.id for pupil in pupils)),
+            "changed": [(key, old, new) for key, old, new in states if old != new],
+        }
+        db.session.add(PendingList(course_id=course.id, source="", undo=undo))
     return added
 
 
@@ -88,12 +92,13 @@ def undo(course: Course, list_id: int) -> int:
     last = last_added(course)
     if not last or last.id != list_id:
         raise Refusal("This list can no longer be undone.")
-    pupils = {pupil.id: pupil for pupil in roster.pupils_of(course.id)}
+    changed = select(Pupil).where(Pupil.id.in_([key for key, _, _ in last.undo["changed"]]))
+    pupils = {pupil.id: pupil for pupil in db.session.scalars(changed)}
     for key, before, after in last.undo["changed"]:
         for name in _TOUCHED if key in pupils else ():
             if getattr(pupils[key], name) == after[name]:
                 setattr(pupils[key], name, before[name])
-    added = pupils.keys() & last.undo["added"]
+    added = set(db.session.scalars(select(Pupil.id).filter_by(course_id=course.id))).intersection(last.undo["added"])
     signs = (Member.pupil_id, Presence.pupil_id, Device.pupil_id)
     unseen = select(Pupil.id).filter_by(course_id=course.id).where(*(~exists().where(one == Pupil.id) for one in signs))
     removable = added & set(db.session.scalars(unseen))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from flask_babel import gettext
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 
 from anno.formats.interpreting.roster import Entry
 from anno.models import Course, Device, Lesson, Member, PendingList, Phone, Presence, Pupil, Seat, Team, db
@@ -17,6 +17,8 @@ from anno.services.names import new_code, pupil_key, tidy
 from anno.services.people import devices, merging, teams
 from anno.services.people.devices import PERSONAL_CODE_LENGTH
 from anno.services.transactions import Notice, announce, transaction
+
+_NEW = [column.name for column in Pupil.__table__.c if not column.primary_key]
 
 
 def pupils_of(course_id: int) -> list[Pupil]:
@@ -64,9 +66,25 @@ def new_pupil(course_id: int, name: str, school_id: str = "", status: str = LIST
     return pupil
 
 
-@transaction()
 def enrol(course: Course, entries: Iterable[Entry | tuple[str, str]]) -> int:
     """Add those who are not on the list yet, and say how many that was. Namesakes in one list stay two pupils."""
+    return admit(course, candidates_for(course, entries))
+
+
+def candidates_for(course: Course, entries: Iterable[Entry | tuple[str, str]]) -> list[Pupil]:
+    """Each as they would be stored if they are new. A long list is slow to prepare, and no class should wait for it."""
+    candidates = []
+    for written, school_id, identifiers in (Entry(*entry) for entry in entries):
+        name = tidy(written)
+        pupil = Pupil(course_id=course.id, name=name, name_key=pupil_key(name), school_id=school_id, status=LISTED)
+        pupil.code = new_code(PERSONAL_CODE_LENGTH)
+        pupil.identifiers = dict(identifiers)
+        candidates.append(pupil)
+    return candidates
+
+
+@transaction()
+def admit(course: Course, candidates: Iterable[Pupil]) -> int:
     by_id: dict[str, list[Pupil]] = defaultdict(list)
     by_name: dict[str, list[Pupil]] = defaultdict(list)
     earlier = pupils_of(course.id)
@@ -74,20 +92,22 @@ def enrol(course: Course, entries: Iterable[Entry | tuple[str, str]]) -> int:
         by_id[pupil.school_id].append(pupil)
         by_name[pupil.name_key].append(pupil)
     listed: dict[Pupil, None] = {}  # A set that keeps its order.
-    for written, school_id, identifiers in (Entry(*entry) for entry in entries):
-        name = tidy(written)
-        same_id = by_id[school_id] if school_id else []
-        same_name = [pupil for pupil in by_name[pupil_key(name)] if _may_be(pupil, school_id, identifiers)]
+    new = []
+    for one in candidates:
+        same_id = by_id[one.school_id] if one.school_id else []
+        same_name = [pupil for pupil in by_name[one.name_key] if _may_be(pupil, one.school_id, one.identifiers)]
         known = next((pupil for pupil in same_id + same_name if pupil not in listed), None)
-        code = new_code(PERSONAL_CODE_LENGTH)
-        pupil = known or Pupil(course_id=course.id, name=name, name_key=pupil_key(name), code=code, identifiers={})
-        pupil.school_id = pupil.school_id or school_id
-        pupil.identifiers = {**pupil.identifiers, **identifiers}
-        pupil.status = LISTED
-        listed[pupil] = None
+        if known:
+            known.school_id = known.school_id or one.school_id
+            known.identifiers = {**known.identifiers, **one.identifiers}
+            known.status = LISTED
+        else:
+            new.append(one)
+        listed[known or one] = None
     _take_order(list(listed), earlier)
-    db.session.add_all(listed)
-    return len(listed.keys() - earlier)
+    if new:  # The session would insert them one by one.
+        db.session.connection().execute(insert(Pupil), [{name: vars(one)[name] for name in _NEW} for one in new])
+    return len(new)
 
 
 def _may_be(namesake: Pupil, school_id: str, identifiers: Mapping[str, str]) -> bool:
@@ -170,7 +190,11 @@ def remove(pupil: Pupil) -> None:
 
 @transaction()
 def remove_several(course_id: int, pupil_ids: Collection[int]) -> None:
-    for pupil in db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, Pupil.id.in_(pupil_ids))).all():
+    chosen = (Pupil.course_id == course_id, Pupil.id.in_(pupil_ids))
+    untraced = (~exists().where(link == Pupil.id) for link in (Team.pupil_id, Phone.pupil_id))
+    if db.session.scalars(delete(Pupil).where(*chosen, *untraced).returning(Pupil.id)).all():
+        db.session.execute(delete(PendingList).filter_by(course_id=course_id))  # It may hold their names or IDs.
+    for pupil in db.session.scalars(select(Pupil).where(*chosen)).all():
         _anonymise(pupil)  # A team of one that others played in, on a shared tablet, stays under the new name.
         _delete(pupil)
     _tell_lessons(course_id)
