@@ -11,6 +11,7 @@ from werkzeug import Response
 from anno.formats.writing.long_workbooks import MOST_ROWS, xlsx_pieces
 from anno.formats.writing.spreadsheets import Cell, csv_bytes, csv_pieces, xlsx_bytes
 from anno.rules.messages import Refusal
+from anno.web.shared.giving_way import giving_way
 from anno.web.shared.languages import decimal_point
 
 TYPES = {
@@ -38,16 +39,17 @@ def spreadsheet(rows: Iterable[Sequence[Cell]], title: str, kind: str) -> Respon
 
 
 def long_spreadsheet(rows: Iterable[Sequence[Cell]], count: int, title: str, kind: str) -> Response:
-    """Sent while it is written. The rows, of which `count` follow the headings, are read after the request has ended."""
+    """Sent while it is written. The headings and the `count` rows are read after the request has ended."""
     if kind == "xlsx" and count >= MOST_ROWS:
         raise Refusal("That is more rows than a workbook can hold. Choose fewer dates, or take the CSV file.")
     done = 0
 
     def counted() -> Iterator[Sequence[Cell]]:
         nonlocal done
-        for row in rows:
-            done += 1
-            yield row
+        with giving_way():
+            for row in rows:
+                done += 1
+                yield row
 
     def with_progress(pieces: Iterable[bytes]) -> Iterator[bytes]:
         for piece in pieces:
