@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, delete, insert, select, update
-from sqlalchemy.orm import selectinload
 
 from anno.formats.cards import MAX_TITLE, CardData, PackData, SeriesData
 from anno.formats.drawings import is_drawing
@@ -19,6 +18,7 @@ from anno.services.content import library, ordering, packs, pictures, shipped_pa
 from anno.services.content.browsing import Box
 
 _CARDS_AT_ONCE = 100
+_COLUMNS = [field.name for field in fields(CardData) if field.name != "id"]
 _ADD_SERIES = insert(Series).returning(Series.id)
 _ADD_CARDS = insert(StoredCard)
 
@@ -27,8 +27,7 @@ def data_of(box: Box, with_pictures: bool = False) -> PackData:
     pack = box.pack
     if pack is None:
         return shipped_packs.read(box.key)
-    query = select(Series).where(Series.pack_id == pack.id).order_by(Series.position)
-    series = tuple(map(library.series_data, db.session.scalars(query.options(selectinload(Series.cards)))))
+    series = tuple(library.all_series_data(pack.id))
     names = sorted({card.picture for one in series for card in one.cards if with_pictures and card.picture})
     return PackData(
         title=pack.title,
@@ -124,4 +123,4 @@ def _fill(pack: Pack, series: Sequence[SeriesData], files: Mapping[str, bytes], 
 
 def columns(card: CardData) -> dict[str, Any]:
     """A card as its table holds it, but for its id and its place."""
-    return {name: value for name, value in vars(card).items() if name != "id"} | {"date": spell_date(card.date)}
+    return {name: getattr(card, name) for name in _COLUMNS} | {"date": spell_date(card.date)}

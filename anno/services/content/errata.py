@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -60,7 +61,7 @@ def in_packs(course: Course, shelf: Sequence[ShelvedPack]) -> list[ShelvedPack]:
         return list(shelf)
 
     def corrected(series: Sequence[ShelvedSeries]) -> list[ShelvedSeries]:
-        return [replace(one, cards=_corrected(one.cards, errata)) for one in series]
+        return [replace(one, cards=changed(one.cards, partial(_corrected, errata=errata))) for one in series]
 
     return [replace(pack, series=changed(pack.series, corrected)) for pack in shelf]
 

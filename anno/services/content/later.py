@@ -8,8 +8,9 @@ Item = TypeVar("Item")
 
 
 class Later(Sequence[Item]):
-    def __init__(self, make: Callable[[], Iterable[Item]]) -> None:
+    def __init__(self, make: Callable[[], Iterable[Item]], count: int | None = None) -> None:
         self._make = make
+        self.known_count = count
 
     @cached_property
     def _items(self) -> tuple[Item, ...]:
@@ -22,9 +23,14 @@ class Later(Sequence[Item]):
         return iter(self._items)
 
     def __len__(self) -> int:
-        return len(self._items)
+        return len(self._items) if self.known_count is None else self.known_count
+
+    def __add__(self, more: tuple[Item, ...]) -> tuple[Item, ...]:
+        return self._items + more
 
 
-def changed(items: Sequence[Item], change: Callable[[Sequence[Item]], Iterable[Item]]) -> Sequence[Item]:
-    """Later if they are, and else now."""
-    return Later(lambda: change(items)) if isinstance(items, Later) else tuple(change(items))
+def changed(
+    items: Sequence[Item], change: Callable[[Sequence[Item]], Iterable[Item]]
+) -> tuple[Item, ...] | Later[Item]:
+    """Later if they are, and else now. The change must keep their number."""
+    return Later(lambda: change(items), items.known_count) if isinstance(items, Later) else tuple(change(items))

@@ -1,14 +1,17 @@
 """The packs that a teacher can play, shipped or their own, as the rules' cards."""
 
 import hashlib
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from flask import current_app
-from sqlalchemy import ColumnElement, bindparam, or_, select
+from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, func, or_, select
 from sqlalchemy.orm import selectinload
 
 from anno.formats.cards import CardData, PackData, SeriesData
@@ -21,6 +24,7 @@ from anno.services.content.later import Later
 from anno.services.content.searching import Entry, Query
 
 PACKS_KEPT = 64
+_SERIES_AT_ONCE = 50
 NO_POINTS_TAG = "no points"  # Of a series on a grave subject, in a pack that is otherwise played for points.
 
 
@@ -28,7 +32,7 @@ NO_POINTS_TAG = "no points"  # Of a series on a grave subject, in a pack that is
 class ShelvedSeries:
     key: str
     title: str
-    cards: tuple[Card, ...]
+    cards: tuple[Card, ...] | Later[Card]
     extras: tuple[Card, ...] = ()  # In an extension: for the extended pack's series of this title.
     tags: tuple[str, ...] = ()
     titles: dict[str, str] = field(default_factory=dict)
@@ -72,9 +76,20 @@ class ShelvedPack:
         return [card for series in self.series for card in series.cards + series.extras]
 
 
+_Row = Row[*tuple[Any, ...]]
+
+
+class _Built(NamedTuple):
+    """A series' cards, which serve in later editions of its pack for as long as its rows are the same."""
+
+    fingerprint: int
+    cards: tuple[Card, ...]
+
+
 class _Kept(NamedTuple):
     edition: int
     pack: ShelvedPack
+    built: dict[int, _Built]  # By series.
 
 
 def shipped_data() -> dict[str, PackData]:
@@ -116,6 +131,18 @@ _KEEPER = (
     select(Teacher.id).where((Teacher.id == bindparam("teacher")) | Teacher.first).order_by(Teacher.first).limit(1)
 )
 _EDITIONS = select(Pack.id, Pack.edition).where(may_use(_KEEPER.scalar_subquery())).order_by(Pack.id.desc())
+_SERIES = (
+    select(Series.id, Series.title, Series.to_the_day, Series.tags, Series.translations)
+    .add_columns(select(func.count()).where(StoredCard.series_id == Series.id).scalar_subquery())
+    .where(Series.pack_id == bindparam("pack"))
+    .order_by(Series.position)
+)
+_PLAIN_COLUMNS = [column for column in StoredCard.__table__.c if column.name not in ("series_id", "translations")]
+_CARDS = (
+    select(StoredCard.series_id, *_PLAIN_COLUMNS, cast(StoredCard.translations, Text).label("translations"))
+    .where(StoredCard.series_id.in_(bindparam("series")))
+    .order_by(StoredCard.series_id, StoredCard.position)
+)
 
 
 def shelf(teacher_id: int) -> list[ShelvedPack]:
@@ -130,7 +157,7 @@ def stored(pack_id: int, edition: int) -> ShelvedPack:
     kept: dict[int, _Kept] = current_app.extensions.setdefault("anno.packs", {})
     latest = kept.pop(pack_id, None)
     if latest is None or latest.edition != edition:
-        latest = _Kept(edition, _read(pack_id))
+        latest = _Kept(edition, *_read(pack_id, latest.built if latest else {}))
     kept[pack_id] = latest
     for oldest in list(kept)[:-PACKS_KEPT]:
         kept.pop(oldest, None)
@@ -165,18 +192,20 @@ def _extended(pack: ShelvedPack, packs: Sequence[ShelvedPack]) -> list[ShelvedSe
         earlier = extras.get(series.title, ())
         known = {card.front.title for card in earlier}
         extras[series.title] = earlier + tuple(card for card in series.extras if card.front.title not in known)
-    own = [replace(series, cards=series.cards + _joining(series, extras[series.title])) for series in pack.series]
+    own = [_joined(series, extras[series.title]) for series in pack.series]
     return own + added
 
 
-def _joining(series: ShelvedSeries, extras: tuple[Card, ...]) -> tuple[Card, ...]:
+def _joined(series: ShelvedSeries, extras: tuple[Card, ...]) -> ShelvedSeries:
     """Whether days count is for the series that the extras join to say."""
 
     def marked(card: Card) -> Card:
         date = replace(card.back.date, to_the_day=to_the_day(series.cards))
         return replace(card, back=replace(card.back, date=date))
 
-    return tuple(map(marked, extras)) if series.cards else extras
+    if not extras:
+        return series
+    return replace(series, cards=series.cards + (tuple(map(marked, extras)) if series.cards else extras))
 
 
 def find_series(packs: Iterable[ShelvedPack], key: str) -> ShelvedSeries | None:
@@ -216,7 +245,7 @@ def as_they_are(copies: Sequence[Card], course: Course) -> list[Card]:
     return [today.get(copy.key) or _shipped_cards(copy.key.partition("/")[0]).get(copy.key, copy) for copy in copies]
 
 
-def card_data(card: StoredCard) -> CardData:
+def card_data(card: StoredCard | _Row) -> CardData:
     return CardData(
         title=card.title,
         date=parse_date(card.date),
@@ -260,7 +289,7 @@ def shelve_series(series: Series, extension: bool) -> ShelvedSeries:
     return _series(f"{series.pack_id}/{series.id}", series_data(series), keys, extension, series.pack)
 
 
-def _key_of(card: StoredCard) -> str:
+def _key_of(card: StoredCard | _Row) -> str:
     return f"card/{card.id}"
 
 
@@ -269,11 +298,55 @@ def _shipped_cards(pack_key: str) -> dict[str, Card]:
     return {card.key: card for pack in shipped() if pack.key == pack_key for card in pack.cards}
 
 
-def _read(pack_id: int) -> ShelvedPack:
-    whole = selectinload(Pack.series).selectinload(Series.cards)
-    pack = db.session.scalars(select(Pack).where(Pack.id == pack_id).options(whole)).one()
-    series = (shelve_series(one, bool(pack.extends)) for one in pack.series)
-    return ShelvedPack(str(pack.id), pack.title, tuple(series), pack.extends, pack.credits, pack.translations)
+def _read(pack_id: int, earlier: dict[int, _Built]) -> tuple[ShelvedPack, dict[int, _Built]]:
+    """Its cards are read only when their series is looked into, so a deal costs the same from a pack of any size."""
+    pack = db.session.get_one(Pack, pack_id)
+    if pack.extends:  # It takes a card's number to tell whether it is an extra.
+        whole = select(Series).filter_by(pack_id=pack_id).order_by(Series.position).options(selectinload(Series.cards))
+        shelved = [shelve_series(one, extension=True) for one in db.session.scalars(whole)]
+        return ShelvedPack(str(pack_id), pack.title, tuple(shelved), pack.extends, pack.credits, pack.translations), {}
+    rows = db.session.connection().execute(_SERIES, {"pack": pack_id}).all()
+    built = {row.id: earlier[row.id] for row in rows if row.id in earlier}
+    settings = PackData("", (), scale=pack.scale, points=pack.points)
+    shelved = []
+    for start in range(0, len(rows), _SERIES_AT_ONCE):
+        neighbours = rows[start : start + _SERIES_AT_ONCE]
+        theirs = Later(partial(_read_cards, neighbours, settings, built))
+        for place, (series_id, title, _, tags, titles, size) in enumerate(neighbours):
+            cards = Later(partial(theirs.__getitem__, place), size)
+            shelved.append(ShelvedSeries(f"{pack_id}/{series_id}", title, cards, (), tuple(tags), titles))
+    return ShelvedPack(str(pack_id), pack.title, tuple(shelved), "", pack.credits, pack.translations), built
+
+
+def _read_cards(some: Sequence[_Row], pack: PackData, built: dict[int, _Built]) -> Iterator[tuple[Card, ...]]:
+    """Of each of these series."""
+    for one, rows in _with_cards(some):
+        fingerprint = hash((pack.scale, pack.points, one.to_the_day, *one.tags, *rows))
+        if one.id not in built or built[one.id].fingerprint != fingerprint:
+            series = _data_of(one, rows)
+            pairs = zip(rows, series.cards, strict=True)
+            cards = tuple(_in_series(_key_of(row), card, series, pack) for row, card in pairs)
+            built[one.id] = _Built(fingerprint, cards)
+        yield built[one.id].cards
+
+
+def all_series_data(pack_id: int) -> Iterator[SeriesData]:
+    """From plain rows: the session's objects for a large pack would stop every thread while they are collected."""
+    series = db.session.connection().execute(_SERIES, {"pack": pack_id}).all()
+    for start in range(0, len(series), _SERIES_AT_ONCE):
+        yield from starmap(_data_of, _with_cards(series[start : start + _SERIES_AT_ONCE]))
+
+
+def _with_cards(some: Sequence[_Row]) -> list[tuple[_Row, list[_Row]]]:
+    by_series: dict[int, list[_Row]] = defaultdict(list)
+    for row in db.session.connection().execute(_CARDS, {"series": [one.id for one in some]}).all():
+        by_series[row[0]].append(row)
+    return [(one, by_series[one.id]) for one in some]
+
+
+def _data_of(series: _Row, rows: list[_Row]) -> SeriesData:
+    cards = tuple(replace(card_data(row), translations=json.loads(row.translations)) for row in rows)
+    return SeriesData(series.title, cards, series.to_the_day, tuple(series.tags), series.translations)
 
 
 def _series(

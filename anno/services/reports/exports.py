@@ -102,7 +102,7 @@ def answer_rows(course: Course, measure: Measure | None = None, language: str = 
     def spelled(date: str | None) -> str | None:
         return date and spell_date(parse_date(date), language)
 
-    def rows_of(round: Row[Any]) -> Iterator[list[Cell]]:
+    def rows_of(round: Row[*tuple[Any, ...]]) -> Iterator[list[Cell]]:
         with engine.connect() as connection:
             results = connection.execute(_RESULTS, {"round": round.id}).all()
             members = _members(connection, round.id)
@@ -146,7 +146,7 @@ def _answer_headings() -> list[Cell]:
     ]
 
 
-def _members(connection: Connection, round_id: int) -> dict[int, str]:
+def _members(connection: Connection, round_id: int) -> dict[int | None, str]:
     """The pupils' names, by team."""
     members: dict[int, list[str]] = defaultdict(list)
     for team_id, name in connection.execute(_MEMBERS, {"round": round_id}).all():

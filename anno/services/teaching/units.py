@@ -1,6 +1,7 @@
 """From a pack to a lesson: played at once, or planned to fill a given time."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from anno.models import Course, Lesson, Teacher
@@ -43,7 +44,7 @@ def play(teacher: Teacher, pack_key: str, series_key: str = "", together: bool =
     """A quick game with no plan, which begins with this series or else the pack's first, and stays in the pack."""
     pack = browsing.contents(browsing.find(teacher, pack_key))
     offered = [found(library.find_series([pack], series_key))] if series_key else pack.series
-    first = _playable(offered)[0]
+    first = _playable(offered, 1)[0]
     lesson = lessons.play_now(teacher, together)
     lesson.extension = bool(pack.extends)
     plans.add_series(lesson, teacher.id, first.key, _SORTING.name).unplanned = True
@@ -55,13 +56,14 @@ def make_lesson(teacher: Teacher, pack_key: str, course: Course, title: str, min
     """It sorts, builds the timeline, then asks the years of cards that it has shown. Unplayed series come first."""
     pack = browsing.contents(browsing.find(teacher, pack_key))
     played = courses.series_played(course.id)
-    in_turn = sorted(_playable(pack.series), key=lambda series: series.key in played)
+    unplayed_first = sorted(pack.series, key=lambda series: series.key in played)
     recipe = _RECIPES[minutes]
+    in_turn = _playable(unplayed_first, recipe.sorting + recipe.timeline)
     if exit_ticket:
         recipe = recipe._replace(years=max(1, recipe.years - 1))
     sorting = in_turn[: recipe.sorting]
     timeline = (in_turn[recipe.sorting :] + sorting)[: recipe.timeline]
-    years = _fit_for(_YEARS, in_turn)[: recipe.years]
+    years = _fit_for(_YEARS, unplayed_first, recipe.years)
     lesson = lessons.create(course, title)
     lesson.extension = bool(pack.extends)
     rounds = [
@@ -74,12 +76,13 @@ def make_lesson(teacher: Teacher, pack_key: str, course: Course, title: str, min
     return Made(lesson, is_short=len(rounds) < sum(recipe))
 
 
-def _fit_for(mode: type[Game], offered: Iterable[ShelvedSeries]) -> list[ShelvedSeries]:
-    return [series for series in offered if len(mode.playable(series.cards)) >= FEWEST_CARDS]
+def _fit_for(mode: type[Game], offered: Iterable[ShelvedSeries], most: int) -> list[ShelvedSeries]:
+    """The first few, so that no more of a large pack is read."""
+    return list(islice((series for series in offered if len(mode.playable(series.cards)) >= FEWEST_CARDS), most))
 
 
-def _playable(offered: Sequence[ShelvedSeries]) -> list[ShelvedSeries]:
-    playable = _fit_for(_SORTING, offered)
+def _playable(offered: Sequence[ShelvedSeries], most: int) -> list[ShelvedSeries]:
+    playable = _fit_for(_SORTING, offered, most)
     if not playable:
         raise Refusal("A series can be played once it has %(count)s cards.", count=FEWEST_CARDS)
     return playable

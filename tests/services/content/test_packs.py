@@ -139,3 +139,15 @@ def test_a_pack_extends_only_one_that_stands_alone(teacher, pack):
 def test_a_series_is_warned_about(teacher, row, said):
     warnings = series.warnings(pack_with(teacher, Kings=row).series[0])
     assert [said in str(warning) for warning in warnings] == [True] * bool(said)
+
+
+def test_an_edit_builds_only_its_own_series_again(teacher, pack):
+    def shelved():
+        return [series.cards[0] for series in library.shelf(teacher.id)[0].series]
+
+    kings, ships = shelved()
+    cards.change(pack.series[0].cards[0], card("1087"))
+    assert shelved()[0] != kings
+    assert shelved()[1] is ships
+    packs.change(pack, pack.title, points=False)
+    assert [one.points for one in shelved()] == [False, False]
