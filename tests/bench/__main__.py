@@ -6,19 +6,23 @@ import gc
 import json
 import sys
 
-from tests.bench import fanout, importing, knowing, lessons, machine, practice, report, school, standings, visit
+from tests.bench import fanout, heavy, importing, knowing, lessons, machine, practice, report, school, standings, visit
 from tests.bench.classroom import RUNS
 
 OTHERS = {
-    "school": school,
-    "visit": visit,
-    "standings": standings,
-    "grid": knowing,
-    "practice": practice,
-    "import": importing,
+    "school": school.measure,
+    "visit": visit.measure,
+    "standings": standings.measure,
+    "grid": knowing.measure,
+    "practice": practice.measure,
+    "import": importing.measure,
+    "beside": heavy.beside,
+    "export": heavy.exports,
+    "insights": heavy.insights,
+    "editing": heavy.editing,
 }
 MEASURES = ("classroom", "hall", *OTHERS)
-LONGEST_SECONDS = 1200
+LONGEST_SECONDS = 1800
 
 
 def options():
@@ -51,7 +55,7 @@ async def measure(chosen):
             press, answers, memory = lessons.rows(found)
             rows += [press, answers, await lessons.cost(found), memory]
         else:
-            rows += await OTHERS[name].measure()
+            rows += await OTHERS[name]()
         print(f"  {rows[-1].measured}", file=sys.stderr)
     return rows, found
 

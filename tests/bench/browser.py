@@ -72,6 +72,10 @@ class Browser:
     async def post_json(self, path, value):
         return await self._request("POST", path, "application/json", json.dumps(value))
 
+    async def post_file(self, path, name, text):
+        head = f'--part\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        return await self._request("POST", path, "multipart/form-data; boundary=part", f"{head}{text}\r\n--part--\r\n")
+
     def close(self):
         if self.connection:
             self.connection.transport.abort()

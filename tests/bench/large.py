@@ -3,27 +3,62 @@
 `python -m tests.bench.large FOLDER` gives the course to the first teacher of that data folder, and puts the file there.
 """
 
+import shutil
 import sys
+from contextlib import ExitStack, asynccontextmanager
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import delete, func, insert, literal, select, update
 
 from anno.factory import create_app
 from anno.models import Knowledge, Lesson, Member, PlayedCard, Presence, Result, Round, Seat, Total, db
 from anno.rules.dating.dates import add_years
-from anno.services.accounts import teachers
+from anno.services.accounts import backups, teachers
 from anno.services.content import library
 from anno.services.game import lessons, plans, simulation
 from anno.services.people import roster, teams
 from anno.services.teaching import courses
 from anno.services.transactions import transaction
 from tests.bench.importing import MANY, card_file
+from tests.bench.sites import Site
+from tests.support.people import PASSWORD
+from tests.support.server import Server
 
 LESSONS, PUPILS, TEAMS, CARDS, RESULTS = 400, 300, 75, 6, 531_000
 MODES = ("hard", "normal", "hard")
 PLAYED = 4  # The other lessons are copies of these, since playing them all would take minutes.
+
+
+@asynccontextmanager
+async def started():
+    """A site whose course 1 is the large one. It is its `owner`'s, and `teacher` is a colleague."""
+    with TemporaryDirectory() as folder:
+        data = shutil.copytree(_made().name, Path(folder) / "data")
+        with Server(data) as server, ExitStack() as stack:
+            site = Site(server, stack)
+            site.owner = site.browser()
+            for browser, name in ((site.owner, "Owner"), (site.teacher, "Teacher")):
+                await browser.get("/sign-in")
+                await browser.post("/sign-in", name=name, password=PASSWORD)
+                await browser.get("/home")
+            yield site
+
+
+@cache
+def _made():
+    """Once for all the measures that need it, with today's backup, which the server would otherwise make meanwhile."""
+    folder = TemporaryDirectory()
+    add_course(folder.name)
+    with create_app(folder.name).app_context():
+        for name in ("Owner", "Teacher"):
+            teachers.accept(teachers.invite(), name, PASSWORD)
+        backups.keep_daily()
+        db.engine.dispose()
+    return folder
 
 
 def add_course(data):

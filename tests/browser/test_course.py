@@ -122,6 +122,18 @@ def test_three_lessons_add_up_the_same_on_the_page_and_in_both_exports(school):
     as_text = [["'=1+1" if cell == "=1+1" else str(cell) for cell in row] for row in expected.values()]
     assert sorted(list(csv.reader(io.StringIO(text)))[1:]) == sorted(as_text)
 
+    link = page.get_by_label("Every answer: CSV")
+    plain = link.evaluate("async link => (await fetch(link.href)).text()")
+    with page.expect_download() as started:
+        link.click()
+    assert started.value.suggested_filename.endswith(" - Answers.csv")
+    assert started.value.path().read_bytes().decode("utf-8-sig") == plain
+    half = {"body": b"\x32\0\0\0\1x", "headers": {"Content-Disposition": "attachment; filename=half.csv"}}
+    page.route("**/answers.csv*", lambda route: route.fulfill(**half))
+    link.click()
+    expect(page.locator("#notice")).to_contain_text("The download was cut off")
+    expect(page.locator("#downloaded")).to_have_attribute("value", "50")
+
 
 def test_a_pupil_does_homework_and_the_teacher_sees_it(school):
     page, course = school.teacher, new_course(school)
