@@ -121,7 +121,6 @@ MODULES = {
 
 # Names that have left their module, or have been renamed: by the module's released name.
 NAMES = {
-    "anno.services.content.series": {"free_codes": "anno.services.content.copying:free_codes"},
     "anno.commands.serve": {"listen": "anno.commands.listening:listen"},
     "anno.rules.date_words": {"ROMAN": "anno.rules.languages:ROMAN"},
     "anno.rules.modes.doubt": {
@@ -133,6 +132,7 @@ NAMES = {
         "largest_hand": "anno.rules.modes.doubt:DECK.largest_hand",
     },
     "anno.services.decks": {"HANDS": "anno.rules.modes.doubt:DECK.hands"},
+    "anno.services.series": {"free_codes": "anno.services.content.copying:free_codes"},
     "anno.services.joining": {
         "identify": "anno.services.people.identity:identify",
         "prove": "anno.services.people.identity:prove",

@@ -25,8 +25,8 @@ class Later(Sequence[Item]):
     def __len__(self) -> int:
         return len(self._items) if self.known_count is None else self.known_count
 
-    def __add__(self, more: tuple[Item, ...]) -> tuple[Item, ...]:
-        return self._items + more
+    def __add__(self, more: Iterable[Item]) -> tuple[Item, ...]:
+        return (*self, *more)
 
 
 def changed(

@@ -1,7 +1,7 @@
 """A course's standings and answers as the rows of a spreadsheet, in the teacher's language."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -19,6 +19,9 @@ from anno.services.people import roster
 from anno.services.reports import standings
 from anno.services.reports.standings import Measure
 
+_Row = Row[*tuple[Any, ...]]
+
+_RESULTS_AT_ONCE = 2000
 _ROUNDS = (
     select(
         Round.id,
@@ -28,6 +31,7 @@ _ROUNDS = (
         Round.title,
         Round.mode,
         (Round.scored | Round.own).label("scored"),
+        select(func.count()).where(Result.round_id == Round.id, ~Result.void).scalar_subquery().label("size"),
     )
     .select_from(Round)
     .join(Lesson)
@@ -35,6 +39,7 @@ _ROUNDS = (
 )
 _RESULTS = (
     select(
+        Result.round_id,
         Result.team_id,
         Team.name,
         Result.title,
@@ -47,13 +52,13 @@ _RESULTS = (
         Result.reason,
     )
     .outerjoin(Team, Team.id == Result.team_id)
-    .where(Result.round_id == bindparam("round"), ~Result.void)
+    .where(Result.round_id.in_(bindparam("rounds")), ~Result.void)
     .order_by(Result.team_id, Result.id)
 )
 _MEMBERS = (
-    select(Member.team_id, Pupil.name)
+    select(Member.round_id, Member.team_id, Pupil.name)
     .join(Pupil)
-    .where(Member.round_id == bindparam("round"), ~Member.void)
+    .where(Member.round_id.in_(bindparam("rounds")), ~Member.void)
     .order_by(Pupil.name_key)
 )
 
@@ -90,7 +95,7 @@ def standings_rows(course: Course, measure: Measure) -> Iterator[list[Cell]]:
 def answer_rows(course: Course, measure: Measure | None = None, language: str = "") -> Iterator[list[Cell]]:
     """One row for each team and card, and one for each correction, within the measure's dates and mode.
 
-    They are read a round at a time as they are asked for, which needs neither the request nor its session.
+    They are read a few rounds at a time as they are asked for, which needs neither the request nor its session.
     """
     rounds = db.session.execute(_ROUNDS.where(*_exported(course, measure))).all()
     language = language or get_locale().language
@@ -102,19 +107,34 @@ def answer_rows(course: Course, measure: Measure | None = None, language: str = 
     def spelled(date: str | None) -> str | None:
         return date and spell_date(parse_date(date), language)
 
-    def rows_of(round: Row[*tuple[Any, ...]]) -> Iterator[list[Cell]]:
+    def rows_of(some: list[_Row]) -> Iterator[list[Cell]]:
         with engine.connect() as connection:
-            results = connection.execute(_RESULTS, {"round": round.id}).all()
-            members = _members(connection, round.id)
-        about = [str(round.day), round.lesson, int(round.alone), round.title, modes[round.mode]]
-        is_scored = round.scored
-        for team_id, team, title, date, place, guess, missed, points, most, reason in results:
-            who = (team or the_class, members.get(team_id, ""))
-            answer = (place, guess, None if missed is None else int(missed))
-            score = (points, most) if is_scored else (None, None)
-            yield [*about, *who, title, spelled(date), *answer, *score, reason]
+            ids = [round.id for round in some]
+            results = _results(connection, ids)
+            members = _members(connection, ids)
+        for round_id, day, lesson, alone, round_title, mode, is_scored, _ in some:
+            about = [str(day), lesson, int(alone), round_title, modes[mode]]
+            for _, team_id, team, title, date, place, guess, missed, points, most, reason in results[round_id]:
+                who = (team or the_class, members.get((round_id, team_id), ""))
+                answer = (place, guess, None if missed is None else int(missed))
+                score = (points, most) if is_scored else (None, None)
+                yield [*about, *who, title, spelled(date), *answer, *score, reason]
 
-    return chain([_answer_headings()], chain.from_iterable(map(rows_of, rounds)))
+    return chain([_answer_headings()], chain.from_iterable(map(rows_of, _in_batches(rounds))))
+
+
+def _in_batches(rounds: Iterable[_Row]) -> Iterator[list[_Row]]:
+    batch = []
+    size = 0
+    for round in filter(lambda round: round.size, rounds):
+        batch.append(round)
+        size += round.size
+        if size >= _RESULTS_AT_ONCE:
+            yield batch
+            batch = []
+            size = 0
+    if batch:
+        yield batch
 
 
 def count_answers(course: Course, measure: Measure) -> int:
@@ -146,9 +166,16 @@ def _answer_headings() -> list[Cell]:
     ]
 
 
-def _members(connection: Connection, round_id: int) -> dict[int | None, str]:
-    """The pupils' names, by team."""
-    members: dict[int, list[str]] = defaultdict(list)
-    for team_id, name in connection.execute(_MEMBERS, {"round": round_id}).all():
-        members[team_id].append(name)
-    return {team_id: ", ".join(names) for team_id, names in members.items()}
+def _results(connection: Connection, round_ids: list[int]) -> dict[int, list[_Row]]:
+    results: dict[int, list[_Row]] = defaultdict(list)
+    for row in connection.execute(_RESULTS, {"rounds": round_ids}).all():
+        results[row[0]].append(row)
+    return results
+
+
+def _members(connection: Connection, round_ids: list[int]) -> dict[tuple[int, int | None], str]:
+    """The pupils' names, by round and team."""
+    members: dict[tuple[int, int | None], list[str]] = defaultdict(list)
+    for round_id, team_id, name in connection.execute(_MEMBERS, {"rounds": round_ids}).all():
+        members[round_id, team_id].append(name)
+    return {whose: ", ".join(names) for whose, names in members.items()}
