@@ -13,6 +13,7 @@ from anno.rules.messages import Message, Refusal
 
 MAX_NAME = 60
 _LONGEST_IDENTIFIER = 254
+_CELL_ERROR = re.compile(r"#(?:[A-Z/0]{3,12}[!?]|N/[AVD]|NV)|Err:\d{3}")
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
 
 
@@ -66,12 +67,21 @@ def _read_row(row: Row, cells: dict[str, str]) -> ListedRow:
         return ListedRow(row, problem=Message("Row %(row)s has no name.", row=row.number))
     school_id = _as_typed(cells.pop("id", "") or cells.get("sis_user_id") or cells.get("canvas_id", ""))
     identifiers = {key: _as_typed(cell) for key, cell in cells.items() if 0 < len(cell) <= _LONGEST_IDENTIFIER}
-    problem = None
+    problem = _damage_in(row, name, cells.get("email", ""))
     if max(len(name), len(school_id)) > MAX_NAME:
         problem = Message(
             "Row %(row)s is too long: a name or an ID has at most %(limit)s characters.", row=row.number, limit=MAX_NAME
         )
     return ListedRow(row, Entry(name, school_id, identifiers), problem)
+
+
+def _damage_in(row: Row, name: str, email: str) -> Message | None:
+    if _CELL_ERROR.search(name):
+        return Message("Row %(row)s holds a spreadsheet’s error in place of a name.", row=row.number)
+    has_slipped = email and "@" not in email and "@" in row.filled[-1]
+    if name.count('"') % 2 or has_slipped:
+        return Message("Row %(row)s has a stray comma or quotation mark. Mend it in the list.", row=row.number)
+    return None
 
 
 def _joined(whole: str, given: str, family: str) -> str:
@@ -89,6 +99,10 @@ def _joined(whole: str, given: str, family: str) -> str:
 
 def _given_name_first(name: str) -> str:
     """Turns "Curie, Marie" round, but not "Sammy Davis, Jr."."""
+    parts = [part.strip() for part in name.split(",")]
+    if len(parts) == 3 and (suffix := next(filter(_SUFFIX.fullmatch, parts[1:]), None)):  # "King, Jr., Martin".
+        parts.remove(suffix)
+        return f"{parts[1]} {parts[0]}, {suffix}"
     family, _, given = name.partition(",")
     if name.count(",") != 1 or _SUFFIX.fullmatch(given.strip()):
         return name

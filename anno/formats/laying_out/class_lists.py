@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from anno.formats.laying_out import name_columns
 from anno.formats.laying_out.bullets import without_bullets
-from anno.formats.laying_out.columns import heading_words
+from anno.formats.laying_out.columns import heading_words, roles_by_heading
 from anno.formats.laying_out.name_columns import NAME_ROLES, PREAMBLE, are_whole_names, is_adult, is_name
 from anno.formats.laying_out.source import Grid
 from anno.formats.limits import check_upload
@@ -20,6 +20,9 @@ from anno.rules.messages import Message, Refusal
 
 _MOST_PUPILS = 5000  # As many as a lesson has phones.
 _CANVAS_TEST_PUPIL = "Student Test"
+_CANVAS_POSTING = {"Manual Posting", "Muted"}
+# Headings and values of OneRoster and School Data Sync.
+_GONE = {"status": ("tobedeleted", "inactive"), "enableduser": ("false",)}
 _OTHER = re.compile(any_of(lambda language: language.class_list.other_columns))
 _FOOTER = re.compile(any_of(lambda language: language.class_list.footer) + r"\b")
 _FIGURES = re.compile(any_of(lambda language: language.class_list.figures))
@@ -38,13 +41,19 @@ def load_class_list(data: bytes, name: str = "") -> list[Grid]:
     sheets = [sheet for sheet in _sheets_of(data, name, text) if sheet.rows and not sheet.hidden]
     _check_count(max((len(sheet.rows) for sheet in sheets), default=0) - PREAMBLE)
     tops = [name_columns.find_headings(sheet.rows) for sheet in sheets]
-    grids = [_with_headings(sheet, top) for sheet, top in zip(sheets, tops, strict=True) if top is not None]
+    grids = [_with_headings(sheet, top, text) for sheet, top in zip(sheets, tops, strict=True) if top is not None]
+    if not grids and any(map(_holds_cards, sheets)):
+        raise Refusal("This looks like a list of cards, not of pupils. Import it under Cards.")
     grids = grids or [_without_headings(sheet, text) for sheet in sheets]
     for grid in grids:
         grid.name = grid.name if len(grids) > 1 else ""
         _leave_out_others(grid)
     _check_count(sum(not row.left_out for grid in grids for row in grid.rows))
     return grids
+
+
+def _holds_cards(sheet: Sheet) -> bool:
+    return {"title", "date"} <= set(roles_by_heading(sheet.rows[0].cells))
 
 
 def _check_count(pupils: int) -> None:
@@ -80,7 +89,7 @@ def _addressees(line: Row) -> list[Row]:
     return rows
 
 
-def _with_headings(sheet: Sheet, top: int) -> Grid:
+def _with_headings(sheet: Sheet, top: int, text: str) -> Grid:
     headings = sheet.rows[top].cells
     rows = sheet.rows[:top] + sheet.rows[top + 1 :]
     if len(headings) == 1:  # The comma of "Curie, Marie" was taken for a separator.
@@ -88,11 +97,17 @@ def _with_headings(sheet: Sheet, top: int) -> Grid:
     width = max(len(row.cells) for row in sheet.rows) if len(headings) > 1 else 1
     headings = padded(headings, width)
     rows = [Row(row.number, padded(row.cells, width)) for row in rows]
+    states = [(column, _GONE[word]) for column, word in enumerate(map(str.lower, headings)) if word in _GONE]
+    headed = len(sheet.rows[top].cells)
     for index, row in enumerate(rows):
         if index < top:
             row.leave_out(Message("This row is above the headings, and is left out."))
         elif row.cells == headings:
             row.leave_out(Message("This row repeats the headings, and is left out."))
+        elif any(row.cells[column].lower() in values for column, values in states):
+            row.leave_out(Message("This row is marked as inactive, and is left out."))
+        elif any(row.cells[headed:]) and ", " in text:
+            row.note = Message("This row has more cells than there are headings. Check the name.")
     return Grid(sheet.name, rows, headings, name_columns.roles_by_heading(headings))
 
 
@@ -182,7 +197,7 @@ def _leave_out_others(grid: Grid) -> None:
             row.leave_out(Message("This is a teacher or another adult, and is left out."))
         elif _is_footer(row) or _is_figures(row, name, are_whole):
             row.leave_out(Message("This row holds figures, and is left out."))
-        elif _is_group_title(row) or name.replace(",", "") == _CANVAS_TEST_PUPIL:
+        elif _is_group_title(row) or name.replace(",", "") == _CANVAS_TEST_PUPIL or set(row.filled) <= _CANVAS_POSTING:
             row.leave_out(Message("This row is not a pupil, and is left out."))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from anno.formats.laying_out.asides import without_footnote_marks
 from anno.formats.laying_out.columns import is_date
 from anno.formats.laying_out.grids import grid_from_sheet
 from anno.formats.laying_out.lines import grid_from_lines
@@ -20,7 +21,7 @@ def grids_from_document(rows: Sequence[Row]) -> list[Grid]:
     for is_table, group in groupby(rows, key=lambda row: len(row.cells) > 1):
         run = list(group)
         if is_table and len(tables) < _MOST_TABLES:
-            table = grid_from_sheet(Sheet("", run))
+            table = grid_from_sheet(Sheet("", without_footnote_marks(run)))
             table.title = table.title or _take_heading(text)
             table.caption = text[-1].cells[0] if text else ""
             tables.append(table)

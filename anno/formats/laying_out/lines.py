@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import Literal
 
+from anno.formats.laying_out.asides import find_asides, names_a_list, opens_an_answer
 from anno.formats.laying_out.bullets import has_tight_dashes, spaced_minuses, without_bullets
 from anno.formats.laying_out.columns import in_year, is_date, is_era, lacks_year, roles_by_heading
 from anno.formats.laying_out.source import Grid
 from anno.formats.laying_out.splitting import LONGEST_LINE, Split, split_at_end, split_line
-from anno.formats.unpacking.sheets import Row
+from anno.formats.unpacking.sheets import Row, padded
 from anno.rules.dating.date_words import MONTHS, fold, without_footnotes
 from anno.rules.dating.parsing import parse_date
 from anno.rules.messages import Message
@@ -27,6 +28,8 @@ _ANOTHER_CARD = re.compile(r"[;,.] \d{3,4} ?[-–—:] ?[^\W\d]")
 _DAY_FIRST = re.compile(r"(?P<day>[0-3]?\d)(?:\.|[a-z]{2}|º)?(?: ?[-–—:] ?|\. )(?P<title>\S.*)")
 _FOOTNOTE = re.compile("[⁰¹²³⁴-⁹]")
 _SHORTEST_REMARK = 7  # Words.
+_LIFETIMES = range(18, 106)  # Years.
+_REMARK = Message("This line reads as a remark, and is left out.")
 
 
 @dataclass
@@ -55,13 +58,16 @@ class _Line:
 
 
 def grid_from_lines(rows: Sequence[Row], name: str = "") -> Grid:
-    lines = _lines_of(rows)
+    asides = find_asides(rows)
+    lines = _lines_of([row for index, row in enumerate(rows) if index not in asides])
     for step in _STEPS:
         step(lines)
         lines = [line for line in lines if line.kind != "joined"]
     title = _take_title(lines)
     roles = ["title", "date", "series"] + ["description"] * any(line.description for line in lines)
-    return Grid(name, [_row(line, len(roles)) for line in lines], [""] * len(roles), roles, title)
+    read = [_row(line, len(roles)) for line in lines]
+    read += [Row(rows[at].number, padded([" ".join(rows[at].filled)], len(roles)), True, _REMARK) for at in asides]
+    return Grid(name, sorted(read, key=lambda row: row.number), [""] * len(roles), roles, title)
 
 
 def _lines_of(rows: Sequence[Row]) -> list[_Line]:
@@ -167,12 +173,57 @@ def _join_dates_to_titles_above(lines: list[_Line]) -> None:
     dates = [line for line in lines if line.kind == "date"]
     has_blocks = any(line.spaced for line in lines[2:])
     is_second = dates and (lines[-1].kind == "date" or (has_blocks and not any(line.spaced for line in dates)))
-    if not is_second or lines[0].kind == "date":
+    if not dates or lines[0].kind == "date":
+        return
+    if _pairs_either_way(lines):
+        is_second = is_second and not (names_a_list(lines[0].text) or lines[0].kind == "heading")
+        _say_how_paired(lines, dates_are_second=bool(is_second))
+    if not is_second:
         return
     for title, date in pairwise(lines):
         if date.kind == "date" and _could_be_title(title):
             _give_date(title, date.text)
             date.kind = "joined"
+
+
+def _pairs_either_way(lines: list[_Line]) -> bool:
+    """Titles and dates take turns, and neither blank lines nor marks say which belong together."""
+    titles = lines[2::2]
+    dates = lines[1::2]
+    take_turns = all(map(_could_be_title, titles)) and all(line.kind == "date" for line in dates)
+    are_alike = len({(line.spaced, line.bulleted, line.level) for line in lines[2:]}) == 1
+    return len(dates) > 1 and take_turns and are_alike
+
+
+def _say_how_paired(lines: list[_Line], dates_are_second: bool) -> None:
+    if dates_are_second:
+        lines[0].note = Message("Each date is taken to belong to the line above it. Check that this is right.")
+    else:
+        lines[2].note = Message("Each date is taken to belong to the line below it. Check that this is right.")
+
+
+def _find_labelled_years(lines: list[_Line]) -> None:
+    """As "1917: Year of revolutions" and "1917 (continued)", which give their year to the days below them."""
+    found = []
+    label = None
+    for line in lines:
+        if line.split and re.fullmatch(r"\d{3,4}(?: B\.?C\.?E?)?", line.split.date) and _may_head_days(line):
+            label = line
+        elif line.kind == "date":
+            label = None
+        elif label and label.split and line.split and lacks_year(line.split.date):
+            found.append(_Line(label.number, label.split.date, False, label.spaced, 0, "date"))
+            if re.fullmatch(r"\([^()]*\)", label.split.title):
+                label.kind = "joined"
+            elif label.kind == "card":
+                label.note = Message("This row gives its year to the days below it. Leave it out if it is no card.")
+            label = None
+        found.append(line)
+    lines[:] = found
+
+
+def _may_head_days(line: _Line) -> bool:
+    return line.is_sure_card or line.kind == "heading"
 
 
 def _could_be_title(line: _Line) -> bool:
@@ -195,7 +246,7 @@ def _hand_dates_down(lines: list[_Line]) -> None:
         takers = [line for place, line in enumerate(section) if _takes_date(line, date, section[0], place == 0)]
         for line in takers:
             if line.split and lacks_year(line.split.date):
-                _give_date(line, in_year(line.split.date, date.text), line.split.title)
+                _give_year(line, line.split, date.text)
             else:
                 _give_date(line, date.text)
         _doubt_steps_back(section, takers)
@@ -206,6 +257,16 @@ def _hand_dates_down(lines: list[_Line]) -> None:
         elif section and section[0].kind == "card" and (date.level or section[0].bulleted > date.bulleted):
             date.kind = "remark"
             date.note = Message("This date only heads the rows below, and is left out.")
+
+
+def _give_year(line: _Line, split: Split, year: str) -> None:
+    """In "April 25 – January 9, 1916: Gallipoli", what seemed to start the title is the end of a span."""
+    start = in_year(split.date, year)
+    end = split_line(split.title) if re.match(r" ?[-–—]", line.text.removeprefix(split.date)) else None
+    if end and end.marked and split.title.startswith(end.date) and is_date(f"{start} – {end.date}"):
+        _give_date(line, f"{start} – {end.date}", end.title)
+    else:
+        _give_date(line, start, split.title)
 
 
 def _doubt_steps_back(section: list[_Line], takers: list[_Line]) -> None:
@@ -268,9 +329,9 @@ def _find_remarks(lines: list[_Line]) -> None:
         is_opening = line is lines[0] and line.text.endswith(":") and len(lines) > 1
         is_prose = len(line.text.split()) >= _SHORTEST_REMARK and (line.is_sentence or line.text.endswith(":"))
         is_around = not line.level and not line.bulleted and (line.kind == "heading" or is_opening or is_parting)
-        if (is_prose and is_around) or _FOOTNOTE.match(line.text):
+        if ((is_prose or opens_an_answer(line.text)) and is_around) or _FOOTNOTE.match(line.text):
             line.kind = "remark"
-            line.note = Message("This line reads as a remark, and is left out.")
+            line.note = _REMARK
 
 
 _STEPS = (
@@ -279,6 +340,7 @@ _STEPS = (
     _follow_the_other_lines,
     _settle_marked_headings,
     _join_dates_to_titles_above,
+    _find_labelled_years,
     _hand_dates_down,
     _join_descriptions,
     _find_headings,
@@ -305,6 +367,14 @@ def _heading_text(line: _Line) -> str:
     return line.text.strip("#*: ")
 
 
+def _doubt_about(date: str, text: str) -> Message:
+    if f"({date})" in text and is_date(date):
+        span = parse_date(date)
+        if span.form == "plain" and span.last - span.first in _LIFETIMES:
+            return Message("“%(date)s” looks like a person’s life dates. Check when this happened.", date=date)
+    return Message("Check that the date is “%(date)s”.", date=date)
+
+
 def _row(line: _Line, width: int) -> Row:
     title = date = series = ""
     note = line.note
@@ -312,7 +382,7 @@ def _row(line: _Line, width: int) -> Row:
         title = line.split.title.strip()
         date = line.split.date.strip()
         if line.split.doubtful:
-            note = Message("Check that the date is “%(date)s”.", date=line.split.date)
+            note = _doubt_about(line.split.date, line.text)
     elif line.kind == "heading":
         series = _heading_text(line)
     elif line.kind == "date":

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from anno.formats.laying_out import anki, timelinejs
+from anno.formats.laying_out.asides import without_footnote_marks
 from anno.formats.laying_out.bullets import without_bullets
 from anno.formats.laying_out.columns import is_date
 from anno.formats.laying_out.documents import grids_from_document
@@ -117,7 +118,7 @@ def _text_grids(text: str) -> list[Grid]:
         return []
     if is_markdown(text) and (separator == "|" or not _is_table(text, rows, separator)):
         return grids_from_document(markdown_rows(text))
-    return [_plain_grid(text, rows, separator)]
+    return [_plain_grid(text, without_footnote_marks(rows) if separator == "\t" else rows, separator)]
 
 
 def _is_table(text: str, rows: list[Row], separator: str) -> bool:

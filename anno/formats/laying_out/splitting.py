@@ -19,6 +19,8 @@ _ATTEMPT = re.compile(rf"(?:\w+\.? )?[-\d][\d\W]*(?:s|{any_of(lambda language: l
 _SLIP = re.compile(r"\b(?:(?=\w{4,5}\b)\d*[^\W\d]\d*|\d\d?\.? [^\W\d]+\.? \d{4}|[^\W\d]+\.? \d\d?, \d{4})\b")
 # As "Michaelmas 1066" and "45,000 BP".
 _NEARLY = re.compile(r"(?:\S+ ){1,3}\d{3,4}\S{0,3}|(?:\d{3,4}\S{0,3}|\d{1,3}(?:[,.]\d+)+)(?: \S+){1,2}")
+# As "'69" and "Años 60".
+_NO_CENTURY = re.compile(r"(?:[^\W\d]+ ){0,2}['’‘]\d\ds?|(?:[^\W\d]+ )?(?:años|anni|années) \d0", re.IGNORECASE)
 _EDGES = " \t-–—=|>→:,;.()[]"
 _REACH = 14  # The most words that a date can have.
 _REACH_OF_DAY = 6
@@ -41,7 +43,7 @@ def split_line(line: str) -> Split | None:
     gaps = _gaps_in(line)
     first = _date_first(gaps[:_REACH])
     if first and first.marked:
-        return _with_day_from_title(first)
+        return replace(_with_day_from_title(first), doubtful=_ends_with_another_year(first))
     if day := _day_first(gaps):
         return day
     last = _date_last(line, gaps[-_REACH:])
@@ -55,6 +57,12 @@ def split_line(line: str) -> Split | None:
 
 def _has_another_year(split: Split) -> bool:
     return bool(re.search(r"\b(?:1\d|20)\d\d\b", _BRACKETS.sub("", split.title)))
+
+
+def _ends_with_another_year(split: Split) -> bool:
+    """As in "2001: A Space Odyssey (1968)"."""
+    found = re.search(r"(?:[(\[]|[-–—] )((?:1\d|20)\d\d)[)\]]?\.?$", split.title)
+    return found is not None and found[1] not in split.date
 
 
 def split_at_end(line: str) -> Split | None:
@@ -125,10 +133,14 @@ def _marked_off(gaps: list[re.Match[str]]) -> Split | None:
     if not marks:
         return None
     date, title = _either_side(marks[0])
-    if _NEARLY.fullmatch(date) or (_ATTEMPT.fullmatch(date) and len(re.findall(r"\d", date)) > 2):
+    if (
+        _NEARLY.fullmatch(date)
+        or _NO_CENTURY.fullmatch(date)
+        or (_ATTEMPT.fullmatch(date) and len(re.findall(r"\d", date)) > 2)
+    ):
         return Split(title, date, marked=True)
     title, date = _either_side(marks[-1])
-    return Split(title, date, marked=True) if _ATTEMPT.fullmatch(date) else None
+    return Split(title, date, marked=True) if _ATTEMPT.fullmatch(date) or _NO_CENTURY.fullmatch(date) else None
 
 
 def _either_side(gap: re.Match[str]) -> tuple[str, str]:

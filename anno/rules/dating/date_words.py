@@ -60,7 +60,7 @@ _REWRITES = [
 ]
 _PUNCTUATION = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("’‘`", "'") | {"≈": "~"})
 _REMARK = any_of(lambda language: language.reading.footnote)
-_FOOTNOTE = re.compile(rf" ?\[(?:\d\d?|[a-z]|{_REMARK}(?: \d\d?)?)\]|(?<=\S)\[\d{{3}}\]", re.IGNORECASE)
+_FOOTNOTE = re.compile(rf" ?\[(?:\d\d?|[a-z]|\^[\w-]{{1,20}}|{_REMARK}(?: \d\d?)?)\]|(?<=\S)\[\d{{3}}\]", re.IGNORECASE)
 _RAISED_AFTER_YEAR = re.compile(r"(?<=\d{4})[⁰¹²³⁴-⁹]+")
 _TIME = re.compile(r"(?<=\d)(?:,? |t)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:\d\d)?(?= |$)")
 

@@ -80,6 +80,8 @@ def parse_date(text: str, *, day_first: bool | None = None) -> Date:
     if day_first is None:
         day_first = day_order(simple)
     date = _whole(simple, day_first)
+    if date is None and re.fullmatch(r"(?:[^\W\d]+ ){0,2}['’‘]\d\ds?", text[:LONGEST_DATE]):
+        raise _no_century()
     if date is None:
         raise _explain(simple, text if len(text) <= 40 else text[:40] + "…")
     if date.last > LATEST_YEAR:

@@ -76,6 +76,10 @@ class Reading:
     # For telling a date from a title in a typed list.
     last_word: str = ""  # A date's, where that is no number, era, century or millennium.
     sure_start: str = ""  # Of a date that cannot be the end of a title. It is matched as typed.
+    source_label: str = ""  # Before the colon of a line that cites a source.
+    page: str = ""  # Before the number of a page or a slide.
+    list_title: str = ""  # In the title of a whole list.
+    opening: str = ""  # How a chatbot starts its answer.
 
     # For masking the century in a hint. Both are matched as written.
     century_stem: str = ""
