@@ -1,5 +1,6 @@
 """A card file between its upload and the teacher's yes. Until then it is no part of any pack."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,12 +8,14 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
+from anno.formats.cards import PackData
 from anno.formats.interpreting.reading import read
 from anno.formats.laying_out.loading import load
 from anno.formats.laying_out.source import Grid, Source
 from anno.formats.unpacking.sheets import tidy
-from anno.models import Pack, PendingImport, PendingPicture, Teacher, db
+from anno.models import Pack, PendingImport, PendingPicture, Series, StoredCard, Teacher, db
 from anno.models.base import DELETED, now
+from anno.rules.dating.spelling import spell_date
 from anno.rules.messages import Refusal
 from anno.services import jobs
 from anno.services.access import found
@@ -58,6 +61,15 @@ def source_of(pending: PendingImport) -> Source:
     """With its pictures' names only, which is all that a preview needs."""
     names = db.session.scalars(select(PendingPicture.name).filter_by(import_id=pending.id))
     return Source.from_json(pending.source, dict.fromkeys(names, b""))
+
+
+def held_already(teacher: Teacher, data: PackData) -> Counter[int]:
+    """How many of the cards each of the teacher's packs has, with the same title and date."""
+    dates = {card.title: card.date for series in data.series for card in series.cards}
+    cards = select(Series.pack_id, StoredCard.title, StoredCard.date).join(StoredCard.series)
+    mine = cards.where(Series.pack_id.in_(select(Pack.id).filter_by(owner_id=teacher.id))).distinct()
+    stored = db.session.execute(mine)
+    return Counter(pack for pack, title, date in stored if title in dates and date == spell_date(dates[title]))
 
 
 def grid_of(source: Source, sheet: int) -> Grid:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, exists, select
 
@@ -11,7 +11,8 @@ from anno.formats.interpreting.roster import Entry
 from anno.formats.laying_out.source import Grid, Source
 from anno.models import Course, Device, Member, PendingList, Presence, Pupil, db
 from anno.models.base import now
-from anno.rules.messages import Refusal
+from anno.rules.messages import Message, Refusal
+from anno.services.names import pupil_key
 from anno.services.people import roster
 from anno.services.transactions import transaction
 
@@ -57,16 +58,52 @@ def choose(grids: Sequence[Grid], roles: Mapping[int, str], left_out: Collection
             row.left_out = next(rows) in left_out
 
 
+class Outlook(NamedTuple):
+    """What adding a row would do."""
+
+    is_new: bool
+    doubt: Message | None = None
+
+
+def foresee(course: Course, entries: Sequence[Entry]) -> list[Outlook]:
+    pupils = roster.pupils_of(course.id)
+    by_words = {_words_of(pupil.name): pupil for pupil in pupils}
+    candidates = [
+        Pupil(name=name, name_key=pupil_key(name), school_id=school_id, identifiers=dict(identifiers))
+        for name, school_id, identifiers in entries
+    ]
+    return [
+        Outlook(known is None, _doubt_about(one, known, by_words.get(_words_of(one.name))))
+        for one, known in roster.recognise(candidates, pupils)
+    ]
+
+
+def _words_of(name: str) -> tuple[str, ...]:
+    return tuple(sorted(map(pupil_key, name.split())))
+
+
+def _doubt_about(one: Pupil, known: Pupil | None, alike: Pupil | None) -> Message | None:
+    if known and known.name_key != one.name_key:
+        return Message(
+            "%(name)s already has this ID, so this row adds nobody. If it is another pupil, do not use the ID column.",
+            name=known.name,
+        )
+    if not known and alike and alike.name_key != one.name_key:
+        return Message("%(name)s is already in the course. If this is the same pupil, leave it out.", name=alike.name)
+    return None
+
+
 @transaction()
 def discard(course: Course) -> None:
     db.session.execute(delete(PendingList).filter_by(course_id=course.id).where(PendingList.source != ""))
 
 
 def add(course: Course, entries: Sequence[Entry], pending_id: int | None = None) -> int:
-    """Says how many of the pupils are new."""
+    """Says how many of the pupils are new. A list that changes nothing leaves the last one to be undone."""
     candidates = roster.candidates_for(course, entries)
     with transaction():
-        gone = db.session.scalars(delete(PendingList).filter_by(course_id=course.id).returning(PendingList.id)).all()
+        lists = delete(PendingList).filter_by(course_id=course.id)
+        gone = db.session.scalars(lists.where(PendingList.source != "").returning(PendingList.id)).all()
         if pending_id and pending_id not in gone:
             raise Refusal("This list has been added or replaced in the meantime.")
         pupils = roster.pupils_of(course.id)
@@ -78,7 +115,9 @@ def add(course: Course, entries: Sequence[Entry], pending_id: int | None = None)
             "added": sorted(ids.difference(pupil.id for pupil in pupils)),
             "changed": [(key, old, new) for key, old, new in states if old != new],
         }
-        db.session.add(PendingList(course_id=course.id, source="", undo=undo))
+        if added or undo["changed"]:
+            db.session.execute(lists)
+            db.session.add(PendingList(course_id=course.id, source="", undo=undo))
     return added
 
 

@@ -85,18 +85,10 @@ def candidates_for(course: Course, entries: Iterable[Entry | tuple[str, str]]) -
 
 @transaction()
 def admit(course: Course, candidates: Iterable[Pupil]) -> int:
-    by_id: dict[str, list[Pupil]] = defaultdict(list)
-    by_name: dict[str, list[Pupil]] = defaultdict(list)
     earlier = pupils_of(course.id)
-    for pupil in earlier:
-        by_id[pupil.school_id].append(pupil)
-        by_name[pupil.name_key].append(pupil)
     listed: dict[Pupil, None] = {}  # A set that keeps its order.
     new = []
-    for one in candidates:
-        same_id = by_id[one.school_id] if one.school_id else []
-        same_name = [pupil for pupil in by_name[one.name_key] if _may_be(pupil, one.school_id, one.identifiers)]
-        known = next((pupil for pupil in same_id + same_name if pupil not in listed), None)
+    for one, known in recognise(candidates, earlier):
         if known:
             known.school_id = known.school_id or one.school_id
             known.identifiers = {**known.identifiers, **one.identifiers}
@@ -108,6 +100,24 @@ def admit(course: Course, candidates: Iterable[Pupil]) -> int:
     if new:  # The session would insert them one by one.
         db.session.connection().execute(insert(Pupil), [{name: vars(one)[name] for name in _NEW} for one in new])
     return len(new)
+
+
+def recognise(candidates: Iterable[Pupil], pupils: Sequence[Pupil]) -> list[tuple[Pupil, Pupil | None]]:
+    """Each with the pupil whom they are taken for: by school ID, or else by name. Nobody is taken twice."""
+    by_id: dict[str, list[Pupil]] = defaultdict(list)
+    by_name: dict[str, list[Pupil]] = defaultdict(list)
+    for pupil in pupils:
+        by_id[pupil.school_id].append(pupil)
+        by_name[pupil.name_key].append(pupil)
+    pairs = []
+    taken: set[Pupil | None] = set()
+    for one in candidates:
+        same_id = by_id[one.school_id] if one.school_id else []
+        same_name = [pupil for pupil in by_name[one.name_key] if _may_be(pupil, one.school_id, one.identifiers)]
+        known = next((pupil for pupil in same_id + same_name if pupil not in taken), None)
+        taken.add(known)
+        pairs.append((one, known))
+    return pairs
 
 
 def _may_be(namesake: Pupil, school_id: str, identifiers: Mapping[str, str]) -> bool:

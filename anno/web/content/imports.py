@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from flask import flash, redirect, render_template, url_for
+from flask import flash, redirect, render_template, session, url_for
 from flask_babel import gettext
 from werkzeug import Response
 from wtforms import BooleanField
@@ -18,6 +18,7 @@ from anno.rules.game import FEWEST_CARDS
 from anno.services.content import browsing, imports, packs
 from anno.services.content.browsing import Box
 from anno.services.teaching import units
+from anno.services.transactions import Missing
 from anno.web.shared.downloads import spreadsheet
 from anno.web.shared.forms import Form, Invalid, beside, loose_number, number, numbered_texts, one_of, text, upload
 from anno.web.shared.guards import for_teachers, me
@@ -28,6 +29,7 @@ bp = for_teachers("imports", "/imports")
 
 ROWS_A_PAGE = 25
 SPARE_COLUMNS = 60
+_LAST_CLOSED = "import"  # In the session: the one that was last confirmed.
 
 
 class StartForm(Form):
@@ -164,10 +166,16 @@ def begin() -> Response:
 
 
 @bp.get("/<int:import_id>")
-def preview(import_id: int) -> str:
-    pending = imports.owned(me(), import_id)
+def preview(import_id: int) -> str | Response:
+    try:
+        pending = imports.owned(me(), import_id)
+    except Missing:
+        if session.get(_LAST_CLOSED) != import_id:
+            raise
+        return redirect(url_for("packs.shelf"))  # The teacher has gone back after importing it.
     looked = looked_over(pending, _PreviewQuery.from_query().sheet.data)
-    return render_template("content/imports/preview.html", packs=packs.of(me()), **looked)
+    held = imports.held_already(me(), looked["reading"].pack)
+    return render_template("content/imports/preview.html", packs=packs.of(me()), held=held, **looked)
 
 
 @bp.post("/<int:import_id>/column")
@@ -223,6 +231,7 @@ def confirm(import_id: int) -> Response:
         title = packs.line(form.title.data)
     earlier = browsing.find(me(), str(into.id)).series if into else 0
     pack = imports.confirm(pending, me(), title, into, form.confirmed.data)
+    session[_LAST_CLOSED] = import_id
     if form.then.data == "lesson":
         return redirect(url_for("units.make_lesson", pack_key=pack.id))
     if form.then.data == "play":

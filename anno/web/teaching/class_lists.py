@@ -21,6 +21,7 @@ from anno.web.teaching.roster import to_list
 bp = for_teachers("class_lists", "/courses/<int:course_id>/pupils")
 
 _PROBLEMS_SHOWN = 3
+_SAME_ROLE = Message("Two columns are said to hold the same thing. Change one of them.")
 
 
 class ListForm(Form):
@@ -87,16 +88,29 @@ def _preview(course: Course) -> str | Response:
 def _looked_over(template: str, course: Course, pending: PendingList, grids: list[Grid]) -> str:
     readings = [read_rows(grid) for grid in grids]
     rows = [listed for reading in readings for listed in reading]
+    entries = {at: entry for at, (row, entry, problem) in enumerate(rows) if entry and not (row.left_out or problem)}
+    outlooks = dict(zip(entries, class_lists.foresee(course, list(entries.values())), strict=True))
+    doubts = {at: doubt for at, outlook in outlooks.items() if (doubt := outlook.doubt or rows[at].row.note)}
+    clashes = [_SAME_ROLE] if _repeat_a_role(grids) else []
     return render_template(
         f"teaching/roster/{template}.html",
         course=course,
         pending=pending,
         sheets=list(zip(grids, readings, strict=True)),
         roles=ROLES,
-        count=sum(not (row.left_out or problem) for row, _, problem in rows),
+        count=len(entries),
+        outlooks=outlooks,
+        doubts=doubts,
+        new=sum(outlook.is_new for outlook in outlooks.values()),
+        known=sum(not (outlook.is_new or outlook.doubt) for outlook in outlooks.values()),
+        clashes=clashes,
         left_out=sum(listed.row.left_out for listed in rows),
-        problems=_problems_in(rows),
+        problems=clashes + _problems_in(rows),
     )
+
+
+def _repeat_a_role(grids: list[Grid]) -> bool:
+    return any(grid.roles.count(role) > 1 for grid in grids for role in ROLES)
 
 
 def _as_chosen(course: Course) -> tuple[PendingList, list[Grid]]:
@@ -118,8 +132,8 @@ def _choose(course: Course) -> str:
 @bp.post("/list/add")
 def _add_as_chosen(course: Course) -> Response:
     pending, grids = _as_chosen(course)
-    if any(grid.roles.count(role) > 1 for grid in grids for role in ROLES):
-        raise Refusal("Two columns are said to hold the same thing. Change one of them.")
+    if _repeat_a_role(grids):
+        raise Refusal(_SAME_ROLE.template)
     _add(course, [listed for grid in grids for listed in read_rows(grid)], pending.id)
     return to_list(course)
 

@@ -2,7 +2,7 @@
 import { on } from "../page/events.js";
 import { afterSaves, isSaving, trackSave } from "./saves.js";
 
-const TYPED = "textarea, select, input:not([type=password], [type=search])";
+const TYPED = "textarea, select, input:not([type=password], [type=search], [type=file])";
 const SAVING_FORMS = "form[method=post]:not([data-kept]), form[hx-post]:not([data-kept])";
 const DOWNLOAD = /\.(csv|xlsx|zip)$|\/backup$/;
 const touched = new Set();

@@ -29,3 +29,19 @@ def test_a_canvas_list_finds_pupils_whose_school_ids_it_does_not_have(teacher):
     roster.enrol(course, [("Ada", "101")])
     assert roster.enrol(course, [Entry("Ada", "s1", {"canvas_id": "9"})]) == 0
     assert roster.enrol(course, [Entry("Ada", "s2", {"canvas_id": "10"})]) == 1
+
+
+def test_a_list_that_changes_nothing_leaves_the_undo(teacher):
+    course = lesson_with(teacher).course
+    class_lists.add(course, [Entry("Ada")])
+    class_lists.add(course, [Entry("Ada")])
+    class_lists.undo(course, class_lists.last_added(course).id)
+    assert roster.pupils_of(course.id) == []
+
+
+def test_the_preview_knows_who_is_new_known_or_doubtful(teacher):
+    course = lesson_with(teacher).course
+    roster.enrol(course, [("Amy Brown", "1"), ("Carl Dunn", "2")])
+    entries = [Entry("Zoe Young", "1"), Entry("Carl Dunn", "2"), Entry("Brown Amy"), Entry("Will Xu", "3")]
+    outlooks = [(is_new, doubt and doubt.values["name"]) for is_new, doubt in class_lists.foresee(course, entries)]
+    assert outlooks == [(False, "Amy Brown"), (False, None), (True, "Amy Brown"), (True, None)]

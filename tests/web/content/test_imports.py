@@ -161,3 +161,12 @@ def test_a_file_past_a_limit_is_refused_by_name(owner, make, why):
     response = owner.open("/imports", method="POST", data=body, headers=headers)
     assert response.status_code in (413, 422)
     assert why in response.text
+
+
+def test_a_second_import_is_warned_of_and_going_back_leads_to_the_packs(owner):
+    cards = b"1066 - Hastings\n1215 - Magna Carta"
+    url = upload(owner, cards)
+    assert "already holds" not in words(owner.get(url).text)
+    owner.do(f"{url}/confirm", title="Kings")
+    assert owner.get(url).status_code == 302
+    assert "“Kings” already holds 2 of these cards" in words(owner.get(upload(owner, cards)).text)
