@@ -32,7 +32,7 @@ TABLE = "| Date | Event |\n|--|--|\n| 476 AD[^1] | Rome falls[1][^2] |\n\n[^1]: 
         (f"Name: ______ Class 8B, 2025/26\n{TWO}\nSource: Smith, Cold War, 2004", PAIRS, "remark"),
         ("2001: A Space Odyssey (1968)", {"A Space Odyssey (1968)": 2001}, "Check that"),
         ("Marie Curie (1867–1934) wins a prize", {"Marie Curie wins a prize": 1867}, "life dates"),
-        ("1915\nApril 25 – January 9, 1916: Gallipoli\nMay 7: Lusitania", {"Gallipoli": 1915, "Lusitania": 1915}, ""),
+        ("1915\nApril 25 – January 9, 1916: Gallipoli\n1918 - Peace", {"Gallipoli": 1915, "Peace": 1918}, ""),
         (f"Sure! Here is a timeline:\n{TWO}", PAIRS, "remark"),
         (f"{TWO}\n'69 - Moon landing", PAIRS, "century is missing"),
         (f"{TWO}\nAños 60 – Beatles", PAIRS, "century is missing"),
