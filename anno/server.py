@@ -28,6 +28,7 @@ from anno.live.gateway import Gateway
 from anno.live.staying_awake import Vigil
 from anno.services import jobs
 from anno.services.accounts import recovery
+from anno.services.addresses import is_hosted
 from anno.services.content import leftovers
 from anno.web.classroom.screens import drawer
 
@@ -40,17 +41,19 @@ BACKUP_SECONDS = 60
 RESTART_SECONDS = 1
 _VIGIL_SECONDS = 5
 _LEFTOVERS_SECONDS = 2
+_TRIM_SECONDS = 2
 
 
 class Server(uvicorn.Server):
     def __init__(self, app: Flask, backs_up: bool = True) -> None:
         self.gateway = Gateway(app, drawer(app, in_pieces=True))
+        self.gateway.chores.append((_TRIM_SECONDS, _give_back_memory))
         if backs_up:
             self.gateway.chores.append((BACKUP_SECONDS, recovery.back_up_daily))
             self.gateway.chores.append((_LEFTOVERS_SECONDS, leftovers.clear))
             with app.app_context(), suppress(DBAPIError):  # A full disk must not stop the start.
                 jobs.give_up_unfinished()
-        if not (app.config["ANNO_PUBLIC_URL"] or app.config["ANNO_DATABASE_URL"]):  # Somebody's own computer.
+        if not is_hosted(app.config):
             self.gateway.chores.append((_VIGIL_SECONDS, Vigil(self.gateway.hub)))
             app.extensions["anno.quit"] = self._quit
         config = uvicorn.Config(
@@ -114,6 +117,13 @@ def _share_one_heap() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def _give_back_memory() -> None:
+    """glibc would keep all that a hall's largest drawing ever took."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _shorten_pauses() -> None:

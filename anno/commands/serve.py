@@ -18,7 +18,7 @@ from anno.commands.opening import data_option, in_one_sentence, opened
 from anno.models import soundness
 from anno.paths import default_data
 from anno.services.accounts import backups, resetting, synced_folders, teachers
-from anno.services.addresses import EVERY_ADDRESS, OWN_ADDRESS, host_in_url, phone_addresses
+from anno.services.addresses import EVERY_ADDRESS, OWN_ADDRESS, host_in_url, is_hosted, phone_addresses
 
 
 @click.command()
@@ -86,8 +86,7 @@ def _teachers_link(address: str, forgotten_password: bool) -> str:
 
 def _listener(host: str, port: int | None, folder: Path) -> socket.socket:
     """A school's proxy would not follow a port that moves."""
-    is_hosted = os.environ.get("ANNO_PUBLIC_URL") or os.environ.get("ANNO_DATABASE_URL")
-    if port is None and not is_hosted:
+    if port is None and not is_hosted(os.environ):
         return listening.listen_as_before(host, folder)
     return listening.listen(host, listening.USUAL_PORT if port is None else port)
 

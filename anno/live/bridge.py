@@ -27,11 +27,11 @@ class Bridge:
         self.threads = ThreadPoolExecutor(THREADS, "flask")
         # SQLite has one writer at a time. Eight threads that queue for it spend more time switching than saving.
         self.play = self.threads if app.config["ANNO_DATABASE_URL"] else ThreadPoolExecutor(1, "play")
-        self._is_play: Callable[[str], object] = app.extensions["anno.is_play"]
+        self._door = self.threads if app.config["ANNO_DATABASE_URL"] else ThreadPoolExecutor(1, "door")
 
     async def __call__(self, scope: Scope, body: IO[bytes], send: Send) -> None:
         environ = environ_of(scope, body)
-        threads = self.play if self._is_play(environ["PATH_INFO"]) else self.threads
+        threads = self._threads_for(environ["PATH_INFO"])
         reply = self._reply(environ)
         loop = asyncio.get_running_loop()
         context = Context()
@@ -40,6 +40,12 @@ class Bridge:
             for message in await loop.run_in_executor(threads, context.run, next, reply):
                 await send(message)
                 more = message.get("more_body", True)
+
+    def _threads_for(self, path: str) -> ThreadPoolExecutor:
+        if self.app.extensions["anno.is_play"](path):
+            return self.play
+        is_door = self.app.extensions.get("anno.is_door")
+        return self._door if is_door and is_door(path) else self.threads
 
     async def largest_body(self, scope: Scope) -> int:
         """What Flask would accept from this sender at this address."""

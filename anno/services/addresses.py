@@ -2,7 +2,7 @@
 
 import socket
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from ipaddress import IPv4Address
 
@@ -33,6 +33,11 @@ def phone_addresses() -> list[str]:
     return [f"http://{one}{port}" for one in hosts]
 
 
+def is_hosted(settings: Mapping[str, object]) -> bool:
+    """Whether this is a school's server, and not somebody's own computer."""
+    return bool(settings.get("ANNO_PUBLIC_URL") or settings.get("ANNO_DATABASE_URL"))
+
+
 def host_in_url(host: str) -> str:
     is_ipv6 = ":" in host
     return f"[{host}]" if is_ipv6 else host
@@ -49,6 +54,12 @@ def _addresses_at(_second: int) -> list[str]:
 
 
 def adapters() -> list[tuple[str, str]]:
+    """At most a second old: the lobby asks at every join."""
+    return _adapters_at(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _adapters_at(_second: int) -> list[tuple[str, str]]:
     """Each IPv4 address with its adapter's names. On Windows one is the maker's, and one is for people."""
     found = [(adapter.nice_name, ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips]
     return [(f"{name} {ip.nice_name}", ip.ip) for name, ip in found if isinstance(ip.ip, str)]

@@ -6,10 +6,25 @@ import gc
 import json
 import sys
 
-from tests.bench import fanout, heavy, importing, knowing, lessons, machine, practice, report, school, standings, visit
+from tests.bench import (
+    fanout,
+    heavy,
+    importing,
+    joining,
+    knowing,
+    lessons,
+    machine,
+    practice,
+    report,
+    school,
+    standings,
+    starting,
+    visit,
+)
 from tests.bench.classroom import RUNS
 
 OTHERS = {
+    "joining": joining.measure,
     "school": school.measure,
     "visit": visit.measure,
     "standings": standings.measure,
@@ -20,6 +35,7 @@ OTHERS = {
     "export": heavy.exports,
     "insights": heavy.insights,
     "editing": heavy.editing,
+    "start": starting.measure,
 }
 MEASURES = ("classroom", "hall", *OTHERS)
 LONGEST_SECONDS = 1800

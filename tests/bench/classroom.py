@@ -90,7 +90,10 @@ class Classroom:
         [(revision,)] = self.site.read("SELECT revision FROM lessons WHERE id = ?", self.id)
         desk = self.desk.expect(revision + 1)
         taken = await self.crowd.time(revision + 1, self.teacher.post(f"{self.url}/move", revision=revision, kind=kind))
-        await asyncio.wait_for(desk, PATIENCE_SECONDS)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await desk
+            while self.site.read("SELECT * FROM owed_results"):  # Writing them must not slow a baseline's turn.
+                await asyncio.sleep(0.005)
         return taken
 
     async def hurry(self, seconds=0.0, answers=1):

@@ -20,6 +20,7 @@ class Fanout:
     teams: int
     runs: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # By server, each run's p95.
     presses: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # Anno's, by kind.
+    sizes: list[int] = field(default_factory=list)  # The mean bytes of a phone's view, at each press.
     bursts: list[Burst] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)  # After each round.
 
@@ -65,6 +66,7 @@ async def _round(room, mode, rivals, found, times):
         await asyncio.sleep(BREATH_SECONDS)
         times["anno"].append(await room.press())
         found.presses[f"{mode}, {kind}"].append(times["anno"][-1])
+        found.sizes.append(room.crowd.mean_size)
         for name, rival in rivals.items():
             await asyncio.sleep(BREATH_SECONDS)
             times[name].append(await rival.press(room.crowd.mean_size))

@@ -11,7 +11,7 @@ from tests.bench.report import Row
 from tests.bench.screens import Crowd, EventStream
 
 FEW, MANY = 200, 2000
-AT_ONCE = 20
+AT_ONCE = 50
 
 
 async def measure():

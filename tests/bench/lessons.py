@@ -36,11 +36,12 @@ def _press(found):
     name = f"Press to last phone, p95: {found.phones:,} phones in {found.teams} teams"
     anno, socketio, floor = (found.p95(server) for server in ("anno", "socketio", "floor"))
     rival = f"{anno / socketio:.1f} times Socket.IO's {socketio} ms" if socketio else "Socket.IO not measured"
-    measured = f"{anno} ms; {rival}; bare stream {floor} ms"
+    measured = f"{anno} ms; {rival}; bare stream {floor} ms; {mean(found.sizes) / 1000:.1f} kB a phone and press"
     if found.phones == CLASSROOM:
-        return Row(name, "under 25 ms", measured, anno < 25)
+        met = anno < 25 and anno <= 4 * socketio if socketio else None
+        return Row(name, "under 25 ms, and at most 4 times Socket.IO", measured, met)
     if found.phones == HALL:
-        return Row(name, "at most 2 times Socket.IO", measured, anno <= 2 * socketio if socketio else None)
+        return Row(name, "at most 1.5 times Socket.IO", measured, anno <= 1.5 * socketio if socketio else None)
     return Row(name, "none", measured, None)
 
 

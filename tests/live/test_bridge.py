@@ -62,12 +62,14 @@ def test_the_pattern_picks_the_routes_that_flask_takes_to_a_marked_view(app):
     [
         ("/play/1/draft", "play"),
         ("/lessons/1/move", "play"),
+        ("/play/1/team", "door"),
+        ("/j/BCDFG", "door"),
         ("/cards/1/move", "flask"),
         ("/series/1/move", "flask"),
         ("/elsewhere/play/1/draft", "flask"),
     ],
 )
-def test_only_drafts_and_moves_of_a_game_share_the_play_thread(app, prefix, path, on_sqlite):
+def test_play_and_joining_each_have_a_thread_of_their_own(app, prefix, path, on_sqlite):
     threads = []
     with request_started.connected_to(lambda _app: threads.append(threading.current_thread().name), app):
         through_bridge(app, scope_of(path, "POST", prefix))

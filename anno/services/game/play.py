@@ -237,7 +237,7 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
         round.mode = plans.FIRST_MODE  # In class the teacher would choose another mode. A pupil cannot.
     mode = MODES[round.mode]
     lesson.stage = ROUND
-    options = options_for(lesson, round)
+    options = options_for(lesson, round, offered)
     round.own = options.own
     if round.own:
         solo.seat_everyone(lesson)

@@ -89,9 +89,9 @@ def rule_options(chosen: Fields, cooperative: bool) -> Options:
     return Options(together, chosen.points, syllabus, frozenset(chosen.switches), chosen.hand, own=own, boards=boards)
 
 
-def options_for(lesson: Lesson, round: Round) -> Options:
+def options_for(lesson: Lesson, round: Round, cards: Sequence[Card] | None = None) -> Options:
     """For a deal now. In a room whose pupils Anno does not know, a round on their own is played like the others."""
-    return _options_with(lesson, round, _cards_in(lesson, round))
+    return _options_with(lesson, round, _cards_in(lesson, round) if cards is None or round.is_exit_ticket else cards)
 
 
 def _options_with(lesson: Lesson, round: Round, cards: Sequence[Card]) -> Options:

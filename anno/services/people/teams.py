@@ -38,6 +38,13 @@ from anno.services.transactions import Notice, announce, transaction
 MOST_TEAMS = 500
 USUAL_TEAMS = 4
 
+_SIZE = select(func.count()).where(Presence.lesson_id == Seat.lesson_id, Presence.team_id == Seat.team_id)
+_SMALLEST = (
+    select(Seat.team_id)
+    .where(Seat.lesson_id == bindparam("lesson"), ~Seat.away)
+    .order_by(_SIZE.scalar_subquery(), Seat.team_id)
+    .limit(1)
+)
 _SHARER = aliased(Phone)
 # Each pupil on this one's devices, and whether either of the two still waits to be let in there.
 _TOGETHER = (
@@ -189,15 +196,7 @@ def _last_team_of(lesson: Lesson, pupil: Pupil) -> int | None:
 
 
 def _smallest_team(lesson: Lesson) -> int | None:
-    members = (Presence.lesson_id == Seat.lesson_id) & (Presence.team_id == Seat.team_id)
-    query = (
-        select(Seat.team_id)
-        .outerjoin(Presence, members)
-        .where(Seat.lesson_id == lesson.id, ~Seat.away)
-        .group_by(Seat.team_id)
-        .order_by(func.count(Presence.pupil_id), Seat.team_id)
-    )
-    return db.session.scalar(query.limit(1))
+    return db.session.scalar(_SMALLEST, {"lesson": lesson.id})
 
 
 @transaction()

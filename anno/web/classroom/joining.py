@@ -13,6 +13,7 @@ from anno.services.people import devices, identity, joining, roster
 from anno.web.shared.forms import Form, beside, number, text
 from anno.web.shared.guards import device
 from anno.web.shared.links import seal
+from anno.web.shared.play_routes import on_door_thread
 
 bp = Blueprint("joining", __name__)
 
@@ -90,6 +91,7 @@ def _slip() -> str | Response:
 
 
 @bp.route("/j/<code>", methods=["GET", "POST"])
+@on_door_thread
 def name(code: str) -> str | Response:
     lesson = target_of(code)
     if isinstance(lesson, Assignment):

@@ -24,7 +24,7 @@ from anno.web.classroom import answers, screens
 from anno.web.classroom.joining import CodeForm, NameForm, ask_name
 from anno.web.shared.forms import Form, beside, loose_number, number, one_of, text
 from anno.web.shared.guards import device
-from anno.web.shared.play_routes import on_play_thread
+from anno.web.shared.play_routes import on_door_thread, on_play_thread
 from anno.web.shared.templating import macros
 
 bp = Blueprint("phones", __name__)
@@ -63,6 +63,7 @@ def seat_in(lesson_id: int) -> tuple[Lesson, Seated]:
 
 
 @bp.get("/play/<int:lesson_id>")
+@on_door_thread
 def phone(lesson_id: int) -> str | Response:
     seated = joining.seated(lesson_id, device())
     if not seated:
@@ -187,6 +188,7 @@ def _look(lesson_id: int) -> str | Response:
 
 
 @bp.post("/play/<int:lesson_id>/team")
+@on_door_thread
 def team(lesson_id: int) -> Response:
     joining.choose_team(seat_in(lesson_id)[0], device(), TeamForm.checked().team.data)
     return redirect(url_for(".phone", lesson_id=lesson_id))

@@ -1,4 +1,4 @@
-"""The routes that a whole room uses at once, which the live bridge gives a thread of their own."""
+"""The routes that a whole room uses at once, which the live bridge gives threads of their own."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from flask import Flask
 _View = TypeVar("_View", bound=Callable[..., object])
 
 _views: set[Callable[..., object]] = set()
+_door_views: set[Callable[..., object]] = set()
 
 
 def on_play_thread(view: _View) -> _View:
@@ -17,10 +18,17 @@ def on_play_thread(view: _View) -> _View:
     return view
 
 
+def on_door_thread(view: _View) -> _View:
+    """For a short step of joining. A hall that comes in then holds up neither play nor anybody's other pages."""
+    _door_views.add(view)
+    return view
+
+
 def install(app: Flask) -> None:
     """After the blueprints. The event loop asks at every request, and Flask's router takes forty times as long."""
-    rules = [rule for rule in app.url_map.iter_rules() if app.view_functions[rule.endpoint] in _views]
-    app.extensions["anno.is_play"] = re.compile("|".join(_pattern(rule.rule) for rule in rules)).fullmatch
+    for name, views in (("anno.is_play", _views), ("anno.is_door", _door_views)):
+        rules = [rule for rule in app.url_map.iter_rules() if app.view_functions[rule.endpoint] in views]
+        app.extensions[name] = re.compile("|".join(_pattern(rule.rule) for rule in rules)).fullmatch
 
 
 def _pattern(rule: str) -> str:
