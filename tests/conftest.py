@@ -7,8 +7,8 @@ from anno.models import Attempt, Course, Erratum, Invitation, Pack, Picture, Sig
 from anno.models.packs import PendingImport
 from anno.services.accounts import teachers
 from anno.services.transactions import transaction
+from tests.support.outside.postgres import Postgres
 from tests.support.people import PASSWORD, Visitor
-from tests.support.postgres import Postgres
 
 settings.register_profile("anno", derandomize=True, deadline=None, database=None)
 settings.load_profile("anno")
@@ -32,7 +32,7 @@ def pytest_ignore_collect(collection_path, config):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.parent.name in ("browser", "faults", "bench"):
+        if item.nodeid.startswith(("tests/browser/", "tests/faults/", "tests/bench/")):
             item.add_marker("slow")
 
 

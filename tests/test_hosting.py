@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from anno.paths import CHECKOUT
-from tests.support.programs import find
+from tests.support.outside.programs import find
 from tests.support.remote import Master
 
 pytestmark = pytest.mark.slow

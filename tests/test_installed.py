@@ -14,8 +14,8 @@ import pytest
 from uv import find_uv_bin
 
 from anno.paths import CHECKOUT
+from tests.support.outside.programs import find
 from tests.support.people import PASSWORD, words
-from tests.support.programs import find
 from tests.support.server import Server
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.programs import find
+from tests.support.outside.programs import find
 
 
 def test_a_handful_of_phones_are_measured_against_both_baselines():

@@ -8,8 +8,8 @@ import pytest
 from selenium import webdriver
 
 from tests.support.browser import year_of
-from tests.support.programs import find
-from tests.support.selenium import Pupil
+from tests.support.outside.programs import find
+from tests.support.outside.selenium import Pupil
 
 ADVICE = "Install WebKit: on Debian, `apt install webkit2gtk-driver xvfb`."
 

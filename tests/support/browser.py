@@ -5,8 +5,8 @@ from functools import cache, partial
 from playwright.sync_api import Error, expect
 
 from anno.services.content import library
+from tests.support.outside.programs import chromium
 from tests.support.people import PASSWORD
-from tests.support.programs import chromium
 
 # Not localhost: real phones get plain HTTP, with no secure context.
 HOST = "anno.test"

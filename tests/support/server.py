@@ -15,7 +15,7 @@ import psutil
 from sqlalchemy import NullPool, create_engine, text
 
 from anno.factory import database_url
-from tests.support.programs import free_port
+from tests.support.outside.programs import free_port
 
 
 class Server:

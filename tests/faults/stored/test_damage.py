@@ -18,7 +18,7 @@ from tests.support.people import Visitor, words
 from tests.support.remote import Master, eventually
 from tests.support.server import Server
 
-RELEASED = Path(__file__).parents[1] / "released" / "0d73b3c"
+RELEASED = Path(__file__).parents[2] / "released" / "0d73b3c"
 SERVE = ("serve", "--host", "127.0.0.1", "--port", 0, "--no-browser", "--data")
 GOOD = "anno-2025-09-02.zip"
 

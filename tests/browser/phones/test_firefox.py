@@ -4,8 +4,8 @@ import pytest
 from selenium import webdriver
 
 from tests.support.browser import HOST
-from tests.support.programs import find
-from tests.support.selenium import Pupil
+from tests.support.outside.programs import find
+from tests.support.outside.selenium import Pupil
 
 
 @pytest.fixture

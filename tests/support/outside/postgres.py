@@ -8,7 +8,7 @@ import uuid
 
 import psycopg
 
-from tests.support.programs import free_port, initdb
+from tests.support.outside.programs import free_port, initdb
 
 
 class Postgres:

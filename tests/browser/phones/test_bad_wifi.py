@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from anno.services.content import library
-from tests.support.relay import Relay
+from tests.support.outside.relay import Relay
 
 
 @pytest.fixture

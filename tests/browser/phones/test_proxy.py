@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import HOST, PHONE, Phone, School
-from tests.support.nginx import nginx
-from tests.support.programs import free_port
+from tests.support.outside.nginx import nginx
+from tests.support.outside.programs import free_port
 from tests.support.server import Server
 
 BUFFERING = "proxy_buffering off;"

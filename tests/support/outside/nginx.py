@@ -6,10 +6,10 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.support.programs import find
+from tests.support.outside.programs import find
 from tests.support.remote import eventually
 
-MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "hosting.md"
 AROUND = """
 daemon off;
 master_process off;
