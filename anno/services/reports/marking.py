@@ -101,12 +101,16 @@ def _each_once(headings: list[str]) -> list[str]:
     return [one if number == 1 else f"{one} #{number}" for one, number in zip(headings, numbers, strict=True)]
 
 
+def _behind(piece: Piece) -> Round | Assignment:
+    kind, _, number = piece.key.partition("-")
+    return db.session.get_one(Round, int(number)) if kind == "round" else db.session.get_one(Assignment, int(number))
+
+
 def _size(course: Course, piece: Piece) -> int:
     """The cards of a whole homework. Those that a pupil stopped short of count as not known, or stopping would pay."""
-    kind, _, number = piece.key.partition("-")
-    if kind == "round":
+    assignment = _behind(piece)
+    if isinstance(assignment, Round):
         return 0
-    assignment = db.session.get_one(Assignment, int(number))
     is_attempt = Lesson.assignment_id == assignment.id
     answered = knowing.of_pupils(course, True, Round.position, is_attempt, *knowing.counted(course)).values()
     size = 0
@@ -118,14 +122,13 @@ def _size(course: Course, piece: Piece) -> int:
 
 
 def _figures(course: Course, piece: Piece) -> dict[int, Figure]:
-    kind, _, number = piece.key.partition("-")
-    if kind == "round":
-        in_round = knowing.of_pupils(course, True, Round.id, Round.id == int(number))
+    work = _behind(piece)
+    if isinstance(work, Round):
+        in_round = knowing.of_pupils(course, True, Round.id, Round.id == work.id)
         return {pupil: knowing.total(figures.values()) for pupil, figures in in_round.items()}
-    assignment = db.session.get_one(Assignment, int(number))
-    is_attempt = Lesson.assignment_id == assignment.id
-    counting = [~Lesson.practice] if assignment.counts == "best" else knowing.counted(course)
+    is_attempt = Lesson.assignment_id == work.id
+    counting = [~Lesson.practice] if work.counts == "best" else knowing.counted(course)
     attempts = knowing.of_pupils(course, True, Lesson.id, is_attempt, *counting)
-    if assignment.counts == "best":  # By the cards known, so that an attempt cannot win by stopping early.
+    if work.counts == "best":  # By the cards known, so that an attempt cannot win by stopping early.
         return {pupil: max(some.values(), key=lambda one: one.weighted) for pupil, some in attempts.items()}
     return {pupil: knowing.total(some.values()) for pupil, some in attempts.items()}
