@@ -98,7 +98,7 @@ def series_warnings(dates: Sequence[Date], to_the_day: bool = False) -> list[Mes
     """What makes a series with these dates pointless to sort."""
     if len(dates) < 2:
         return [Message("A series needs at least two cards to be sorted.")]
-    dates = [replace(date, to_the_day=to_the_day) for date in dates]
+    dates = [replace(date, to_the_day=to_the_day) if date.has_month else date for date in dates]
     if min(date.closes for date in dates) >= max(date.opens for date in dates):
         return [Message("All the dates overlap, so these cards cannot be put in a wrong order.")]
     return []

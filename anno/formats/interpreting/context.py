@@ -106,10 +106,11 @@ def _serial(text: str) -> int | None:
 
 def _are_serials(cells: list[str]) -> bool:
     """Among plain years a large number is a slip, and a round one is a year BCE that has lost its era."""
-    serials = [number for number in map(_serial, cells) if number]
+    numbers = {cell: _serial(cell) for cell in set(cells)}
+    serials = list(filter(None, map(numbers.get, cells)))
     if all(number % 50 == 0 for number in serials):
         return False
-    others = [parse_date(cell) for cell in cells if is_date(cell)]
+    others = [parse_date(cell) for cell in numbers if is_date(cell)]
     if others:
         return all(date.has_month and date.first > 0 for date in others)
     return max(serials) > 9999 or sum(number % 10 > 0 for number in serials) > max(2, len(serials) / 2)

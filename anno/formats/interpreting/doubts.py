@@ -7,7 +7,6 @@ from itertools import pairwise
 from anno.formats.interpreting.rows import RowReading
 from anno.rules.dating.date_words import MONTHS, fold
 from anno.rules.dating.dates import Date
-from anno.rules.dating.parsing import has_era
 from anno.rules.languages import READ
 from anno.rules.messages import Message
 
@@ -22,6 +21,8 @@ _WHOLE_MONTHS = {fold(month) for language in READ for month in language.writing.
 def mark_lost_centuries(rows: Sequence[RowReading]) -> None:
     """The 40 of "18 June 40" is a problem among modern dates, and in a list whose years are all that short."""
     short = [row for row in rows if _has_short_year(row)]
+    if not short:
+        return
     dates = [row.card.date for row in rows if row.card and not _has_short_year(row)]
     is_modern = bool(dates) and all(date.first >= _MODERN for date in dates)
     with_months = [row for row in short if row.card and row.card.date.has_month]
@@ -46,7 +47,7 @@ def _has_short_year(row: RowReading) -> bool:
     if not row.card or row.card.id:
         return False
     date = row.card.date
-    return date.form == "plain" and 0 < date.first <= date.last < 100 and not has_era(row.written)
+    return date.form == "plain" and 0 < date.first <= date.last < 100 and not row.has_era
 
 
 def _has_cut_month(text: str) -> bool:
@@ -57,13 +58,14 @@ def _has_cut_month(text: str) -> bool:
 def mark_lost_eras(rows: Sequence[RowReading]) -> None:
     """People write BC once, or not at all, and let the years count down. They are read as written."""
     dated = [row for row in rows if row.card and not row.card.id]
-    if not any(_year_of(row) < 0 or has_era(row.written) for row in dated):
+    if not any(_year_of(row) < 0 or row.has_era for row in dated):
         _mark_countdown(dated)
     last_bce = 0
     for row in dated:
-        if _year_of(row) < 0 or has_era(row.written):
-            last_bce = -_year_of(row)
-        elif _year_of(row) <= _year_of(row) <= last_bce:
+        year = _year_of(row)
+        if year < 0 or row.has_era:
+            last_bce = -year
+        elif year <= last_bce:
             row.warnings.append(Message("This year comes after one BCE, and is read as CE. Add BCE if it is not."))
         else:
             last_bce = 0  # The list has come into the common era.
@@ -87,7 +89,7 @@ def mark_far_date(rows: Sequence[RowReading]) -> None:
     cards = [(row.card, row) for row in rows if row.card and row.card.date.guessable]
     if len(cards) < _FEWEST:
         return
-    cards.sort(key=lambda pair: pair[0].date.middle)
+    cards.sort(key=lambda pair: pair[1].middle)
     for (card, row), others in ((cards[0], cards[1:]), (cards[-1], cards[:-1])):
         if _is_far(card.date, others[0][0].date, others[-1][0].date) and not (card.id or card.confirmed_by):
             row.warnings.append(Message("This date is far from all the others. Is it a typing slip?"))

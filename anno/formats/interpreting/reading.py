@@ -1,22 +1,20 @@
 """The second step of an import: a Source becomes a pack, with every problem and warning."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
-from anno.formats.cards import MAX_TITLE, CardData, PackData, SeriesData, series_warnings, split_tags, text_problems
-from anno.formats.interpreting.context import Context
+from anno.formats.cards import MAX_TITLE, CardData, PackData, SeriesData, series_warnings
 from anno.formats.interpreting.doubts import mark_far_date, mark_lost_centuries, mark_lost_eras
-from anno.formats.interpreting.rows import RowReading, read_card
+from anno.formats.interpreting.gathering import NO, YES, Gathered, Gatherer, SeriesKey, Trail, Unsettled
+from anno.formats.interpreting.rows import RowReading
 from anno.formats.laying_out.columns import roles_by_heading
 from anno.formats.laying_out.source import Grid, Note, Source
-from anno.formats.unpacking.sheets import Row, tidy
 from anno.rules.dating.date_words import fold
 from anno.rules.dating.dates import Date, days_matter
-from anno.rules.dating.parsing import day_order, is_ambiguous
-from anno.rules.languages import LANGUAGES
+from anno.rules.dating.parsing import day_order
 from anno.rules.messages import Message
 from anno.rules.scoring import SCALES
 
@@ -24,9 +22,6 @@ LONGEST_LIST = 10  # A longer list that names no series is split,
 SERIES_LENGTH = 7  # into series of at most this many cards.
 _OUT_OF_PLACE = 0.15  # The share of its steps that a list in date order may take the wrong way.
 UNTITLED = "Cards"
-_ABOUT_SERIES = ("series", "tags", "to_the_day")
-_YES = {"1", "1.0", "x", *(word for language in LANGUAGES.values() for word in language.yes.split("|") if word)}
-_NO = {"", "0", "0.0", *(word for language in LANGUAGES.values() for word in language.no.split("|"))}
 
 
 @dataclass(frozen=True)
@@ -39,86 +34,99 @@ class Reading:
     has_chronicle: bool = False  # A long list in date order, which can be split in either of two ways.
 
 
+class _Built(NamedTuple):
+    """What came of a series. It holds for as long as the series has the very same cards."""
+
+    basis: object
+    rows: list[RowReading]  # Stand-ins for those with cards: each has its part's title, and the series' warnings.
+    parts: list[SeriesData]
+    warnings: list[Note]
+    is_chronicle: bool
+
+
 @dataclass
-class _Series:
-    title: str
-    named: bool
-    sheet: str
-    rows: list[RowReading] = field(default_factory=list)
-    to_the_day: bool | None = None  # None if no row says.
-    tags: dict[str, None] = field(default_factory=dict)
-    translations: dict[str, str] = field(default_factory=dict)
+class Memory:
+    """What reading a source leaves, so that reading it again costs little more than what has changed.
+
+    A row that changes must be a new Row.
+    """
+
+    trails: dict[int, Trail] = field(default_factory=dict)  # By grid.
+    built: dict[SeriesKey, _Built] = field(default_factory=dict)
 
 
-class _SeriesKey(NamedTuple):
-    title: str
-    number: str = ""  # Tells namesakes apart.
-
-
-class _Unsettled(NamedTuple):
-    """A date in which the day or the month may come first."""
-
-    reading: RowReading
-    series: _Series
-    text: str
-
-
-def read(source: Source) -> Reading:
+def read(source: Source, memory: Memory | None = None) -> Reading:
     """Never refuses: what cannot be read is listed, and the rest is in the pack."""
-    reader = _Reader(source)
+    reader = _Reader(source, memory or Memory())
     for place, grid in enumerate(source.grids):
         reader.read_grid(place, grid)
     return reader.finish()
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, memory: Memory) -> None:
         self.source = source
+        self.memory = memory
         self.title = (source.title or UNTITLED)[:MAX_TITLE]
-        self.day_first = _day_first(source)
+        self.gatherer = Gatherer(self.title, _day_first(source), source.pictures)
+        self.rows = self.gatherer.rows
         self.problems: list[Note] = []
         self.warnings = list(source.notes)
-        self.rows: list[RowReading] = []
-        self.gathered: dict[_SeriesKey, _Series] = {}
-        self.unsettled: list[_Unsettled] = []
 
     def read_grid(self, place: int, grid: Grid) -> None:
-        readings = [RowReading(place, index, row.number) for index, row in enumerate(grid.rows)]
-        self.rows += readings
-        if grid.left_out:
-            return
-        if missing := _missing_columns(grid):
+        missing = [] if grid.left_out else _missing_columns(grid)
+        if grid.left_out or missing:
+            self.rows += [RowReading(place, index, row.number) for index, row in enumerate(grid.rows)]
             self.problems += missing
             return
         self.warnings += _column_warnings(grid)
-        for reading, cells, series in _rows_in_series(grid, readings, self.gathered, self.title):
-            read_card(reading, cells, self.day_first, self.source.pictures)
-            series.rows.append(reading)
-            if self.day_first is None and reading.card:
-                dates = (cells.get("date", ""), cells.get("end", ""))
-                self.unsettled += [_Unsettled(reading, series, text) for text in dates if is_ambiguous(text)]
+        self.memory.trails[place] = self.gatherer.gather(place, grid, self.memory.trails.get(place))
 
     def finish(self) -> Reading:
-        _mark_unsettled(self.unsettled)
+        unsettled = self.gatherer.unsettled
+        _mark_unsettled(unsettled)
         mark_lost_centuries(self.rows)
         _mark_repeats(self.rows)
-        for gathered in self.gathered.values():
-            mark_lost_eras(gathered.rows)
-            mark_far_date(gathered.rows)
-        built = [part for series in self.gathered.values() for part in _build(series, self.source, self.warnings)]
-        self._list_notes(built)
+        built = {key: self._built(key, series) for key, series in self.gatherer.series.items()}
+        self.memory.built = built
+        parts = [part for one in built.values() for part in one.parts]
+        self._list_notes(parts)
         self.warnings += _setting_warnings(self.source)
         return Reading(
-            pack=_pack(self.source, self.title, built),
+            pack=_pack(self.source, self.title, parts),
             problems=self.problems,
             warnings=self.warnings,
             rows=self.rows,
-            ambiguous_date=self.unsettled[0].text if self.unsettled else "",
-            has_chronicle=any(map(_is_chronicle, self.gathered.values())),
+            ambiguous_date=unsettled[0].text if unsettled else "",
+            has_chronicle=any(one.is_chronicle for one in built.values()),
         )
 
+    def _built(self, key: SeriesKey, series: Gathered) -> _Built:
+        source = self.source
+        rows = [row for row in series.rows if row.card]
+        settings = (source.across, source.extends, source.tags.get(series.title))
+        about = (series.named, series.sheet, bool(series.rows), series.to_the_day, [*series.tags], series.translations)
+        basis = ([id(row.card) for row in rows], settings, about)  # The stand-ins keep these cards alive.
+        built = self.memory.built.get(key)
+        if built is None or built.basis != basis:
+            stand_ins = [row.copy() for row in series.rows]
+            for row in stand_ins:
+                row.warnings = []
+            mark_lost_eras(stand_ins)
+            mark_far_date(stand_ins)
+            apart = replace(series, rows=stand_ins)
+            warnings: list[Note] = []
+            is_chronicle = _is_chronicle(apart)
+            parts = list(_build(apart, source, warnings, across=source.across and is_chronicle))
+            built = _Built(basis, [row for row in stand_ins if row.card], parts, warnings, is_chronicle)
+        for row, stand_in in zip(rows, built.rows, strict=True):
+            row.series = stand_in.series
+            row.warnings += stand_in.warnings
+        self.warnings += built.warnings
+        return built
+
     def _list_notes(self, built: list[SeriesData]) -> None:
-        for reading in self.rows:
+        for reading in (row for row in self.rows if row.problems or row.warnings):
             sheet = self.source.grids[reading.grid].name
             self.problems += [Note(reading.number, message, sheet) for message in reading.problems]
             self.warnings += [Note(reading.number, message, sheet) for message in reading.warnings]
@@ -141,7 +149,7 @@ def _pack(source: Source, title: str, built: list[SeriesData]) -> PackData:
         translations=dict(source.translations),
         pictures={name: data for name, data in source.pictures.items() if name in used},
         scale=next((scale for scale in SCALES if scale == fold(source.scale)), None),
-        points=not source.points or fold(source.points) not in _NO,
+        points=not source.points or fold(source.points) not in NO,
     )
 
 
@@ -150,7 +158,7 @@ def _setting_warnings(source: Source) -> list[Note]:
     if fold(source.scale) not in ("", *SCALES):
         text = source.scale[:40]
         messages.append(Message("The scale “%(text)s” is not standard, fitted, strict or generous.", text=text))
-    if fold(source.points) not in _YES | _NO:
+    if fold(source.points) not in YES | NO:
         messages.append(Message("“Points” takes yes or no, not “%(text)s”.", text=source.points[:40]))
     return [Note(None, message) for message in messages]
 
@@ -159,14 +167,15 @@ def _day_first(source: Source) -> bool | None:
     """The teacher's answer, or else the order that the other rows agree on."""
     if source.day_first is not None:
         return source.day_first
-    shown = {
-        day_order(row.cell(column))
+    dates = {
+        row.cell(column)
         for grid in source.grids
         for column, role in enumerate(grid.roles)
         if role in ("date", "end") and not grid.left_out
         for row in grid.rows
         if not row.left_out
-    } - {None}
+    }
+    shown = set(map(day_order, dates)) - {None}
     return shown.pop() if len(shown) == 1 else None
 
 
@@ -193,75 +202,7 @@ def _column_warnings(grid: Grid) -> list[Note]:
     return [Note(None, message, grid.name) for message in messages]
 
 
-def _rows_in_series(
-    grid: Grid, readings: list[RowReading], gathered: dict[_SeriesKey, _Series], title: str
-) -> Iterator[tuple[RowReading, dict[str, str], _Series]]:
-    """The rows that should be cards. One that names no series belongs to the one above, as under a merged cell."""
-    columns = {role: grid.roles.index(role) for role in dict.fromkeys(grid.roles) if role}
-    key = _SeriesKey((grid.title or title)[:MAX_TITLE])
-    named = False
-    handed_down: dict[str, str] = {}
-    context = Context(grid)
-    for row, reading in zip(grid.rows, readings, strict=True):
-        if row.note:
-            reading.warnings.append(row.note)
-        cells = _filled_by_role(row, columns)
-        if row.left_out:
-            if "series" in cells and _was_a_card(grid, row, cells):  # The rows below still belong to its series.
-                handed_down = {role: text for role, text in cells.items() if role.startswith(_ABOUT_SERIES)}
-            continue
-        if cells:
-            cells = cells if "series" in cells else handed_down | cells
-            handed_down = {}
-        if "series" in cells:
-            key = _SeriesKey(cells["series"].replace("\n", " "), cells.get("series_number", ""))
-            named = True
-            reading.problems += text_problems(key.title)
-        if key not in gathered:
-            gathered[key] = _Series(key.title[:MAX_TITLE], named, grid.name)
-        series = gathered[key]
-        reading.series = series.title
-        if _add_series_cells(series, cells, reading) or not cells:
-            reading.warnings += _overflow(grid, row)
-            context.complete(cells, reading.warnings)
-            yield reading, cells, series
-        elif "series" in cells:
-            context.enter(series.title)
-
-
-def _filled_by_role(row: Row, columns: dict[str, int]) -> dict[str, str]:
-    cells = {role: tidy(row.cell(column)) for role, column in columns.items()}
-    return {role: text for role, text in cells.items() if text}
-
-
-def _was_a_card(grid: Grid, row: Row, cells: dict[str, str]) -> bool:
-    """Not a series' heading, nor a row that the importer left out for repeating the headings or lying above them."""
-    return bool(cells.keys() & {"title", "date"}) and row.cells != grid.headings and not row.note
-
-
-def _add_series_cells(series: _Series, cells: dict[str, str], reading: RowReading) -> bool:
-    """Gives the series what the row says about it, and tells whether the row says anything else."""
-    answer = fold(cells.get("to_the_day", ""))
-    if answer and answer in _YES | _NO:
-        series.to_the_day = series.to_the_day or answer in _YES
-    if answer not in _YES | _NO:
-        reading.warnings.append(Message("“To the day” takes yes or no, not “%(text)s”.", text=answer[:40]))
-    series.tags |= dict.fromkeys(split_tags(cells.get("tags", "")))
-    for role, text in cells.items():
-        if role.startswith("series:"):
-            series.translations.setdefault(role.removeprefix("series:"), text[:MAX_TITLE])
-    return any(not role.startswith(_ABOUT_SERIES) for role in cells)
-
-
-def _overflow(grid: Grid, row: Row) -> list[Message]:
-    """A separator typed inside a cell pushes the rest of its row past the last heading."""
-    last = len(grid.roles) - 1
-    if any(grid.headings) and not any(grid.headings[last:]) and not grid.roles[last] and row.cell(last):
-        return [Message("This row has more cells than there are headings.")]
-    return []
-
-
-def _mark_unsettled(unsettled: list[_Unsettled]) -> None:
+def _mark_unsettled(unsettled: list[Unsettled]) -> None:
     for reading, series, text in unsettled:
         if series.to_the_day:
             reading.card = None
@@ -288,7 +229,7 @@ def _mark_repeats(rows: list[RowReading]) -> None:
             row.warnings.append(Message("Row %(row)s has the same card.", row=first.number))
 
 
-def _build(series: _Series, source: Source, warnings: list[Note]) -> Iterator[SeriesData]:
+def _build(series: Gathered, source: Source, warnings: list[Note], across: bool) -> Iterator[SeriesData]:
     rows = [row for row in series.rows if row.card]
     if not rows and (series.rows or not series.named):
         return
@@ -298,7 +239,6 @@ def _build(series: _Series, source: Source, warnings: list[Note]) -> Iterator[Se
             "“%(title)s” is long, so it is split into series: %(count)s.", title=series.title, count=count
         )
         warnings.append(Note(None, message, series.sheet))
-    across = source.across and _is_chronicle(series)
     # Series that cover the same years meet on the timeline, so days count in all of them or in none.
     days_across = across and days_matter(_dates(rows))
     tags = tuple(dict.fromkeys([*source.tags.get(series.title, []), *series.tags]))
@@ -323,12 +263,12 @@ def _dates(rows: list[RowReading]) -> list[Date]:
     return [row.card.date for row in rows if row.card]
 
 
-def _count_of_parts(series: _Series) -> int:
+def _count_of_parts(series: Gathered) -> int:
     cards = len(_dates(series.rows))
     return 1 if series.named or cards <= LONGEST_LIST else ceil(cards / SERIES_LENGTH)
 
 
-def _is_chronicle(series: _Series) -> bool:
+def _is_chronicle(series: Gathered) -> bool:
     """Whether it is a long list in date order, or in reverse. A teacher's list may have a few cards out of place."""
     if _count_of_parts(series) == 1:
         return False

@@ -8,7 +8,7 @@ from anno.formats.cards import CardData, card_warnings, text_problems
 from anno.formats.drawings import is_drawing
 from anno.rules.dating.date_words import MONTHS, fold
 from anno.rules.dating.dates import Date
-from anno.rules.dating.parsing import parse_date
+from anno.rules.dating.parsing import has_era, parse_date
 from anno.rules.dating.spelling import spell_date
 from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Message, Refusal
@@ -22,7 +22,7 @@ _LEVELS = {
 _AS_TYPED = ("category", "description", "subject", "confirmed_by", "id", "number", "alt", "credit")
 
 
-@dataclass
+@dataclass(slots=True)
 class RowReading:
     """A row with no card and no problem is left out, or is the heading of a series."""
 
@@ -34,6 +34,23 @@ class RowReading:
     problems: list[Message] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
     written: str = ""  # The date's text.
+    # These are slow to work out, and asked for whenever a row of the series is mended.
+    has_era: bool = False  # As written. Not worked out for a card with an id.
+    middle: float = 0  # Of the card's date.
+
+    def copy(self) -> "RowReading":
+        return RowReading(
+            self.grid,
+            self.index,
+            self.number,
+            self.series,
+            self.card,
+            [*self.problems],
+            [*self.warnings],
+            self.written,
+            self.has_era,
+            self.middle,
+        )
 
 
 def read_card(reading: RowReading, cells: dict[str, str], day_first: bool | None, pictures: Collection[str]) -> None:
@@ -58,6 +75,8 @@ def read_card(reading: RowReading, cells: dict[str, str], day_first: bool | None
     picture = _picture(cells.get("picture", ""), pictures, reading.warnings)
     typed = {name: cells.get(name, "") for name in _AS_TYPED}
     reading.card = CardData(title, date, level=level, picture=picture, translations=translations, **typed)
+    reading.has_era = not reading.card.id and has_era(reading.written)
+    reading.middle = date.middle
 
 
 def _translations(cells: dict[str, str]) -> dict[str, dict[str, str]]:

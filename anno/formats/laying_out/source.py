@@ -1,8 +1,10 @@
 """A card file as a grid that a teacher can look at and mend, before it is read as cards."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import msgspec
 
 from anno.formats.unpacking.sheets import Row, column_letters
 from anno.rules.messages import Message
@@ -48,8 +50,16 @@ class Source:
     points: str = ""
     across: bool = False  # Split a long list in date order into series that each run across its whole period.
 
+    def copy(self) -> "Source":
+        """It shares the rows, so a row must be replaced and not changed."""
+        return replace(self, grids=[replace(grid, rows=[*grid.rows], roles=[*grid.roles]) for grid in self.grids])
+
     def to_json(self) -> str:
-        return json.dumps(vars(self) | {"pictures": {}}, default=_plain)
+        bare = replace(self, pictures={})
+        try:
+            return msgspec.json.encode(bare).decode()
+        except UnicodeEncodeError:  # Half of a surrogate pair, which only the slower encoder can write.
+            return json.dumps(msgspec.to_builtins(bare))
 
     @classmethod
     def from_json(cls, text: str, pictures: dict[str, bytes] | None = None) -> "Source":
@@ -59,10 +69,6 @@ class Source:
         fields["notes"] = [Note(note["row"], _message(note["message"]), note["sheet"]) for note in fields["notes"]]
         fields["pictures"] = pictures or {}
         return cls(**fields)
-
-
-def _plain(value: Grid | Row | Note | Message) -> dict[str, Any]:
-    return asdict(value) if isinstance(value, Message) else vars(value)
 
 
 def _grid(fields: dict[str, Any]) -> Grid:

@@ -9,17 +9,18 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from anno.formats.cards import PackData
-from anno.formats.interpreting.reading import read
+from anno.formats.interpreting.reading import Memory, Reading, read
 from anno.formats.laying_out.loading import load
 from anno.formats.laying_out.source import Grid, Source
-from anno.formats.unpacking.sheets import tidy
+from anno.formats.unpacking.sheets import Row, tidy
 from anno.models import Pack, PendingImport, PendingPicture, Series, StoredCard, Teacher, db
 from anno.models.base import DELETED, now
 from anno.rules.dating.spelling import spell_date
 from anno.rules.messages import Refusal
 from anno.services import jobs
 from anno.services.access import found
-from anno.services.content import copying, leftovers
+from anno.services.content import copying, leftovers, library, previews
+from anno.services.content.previews import Preview
 from anno.services.transactions import Missing, Unconfirmed, transaction
 
 KEPT_FOR = timedelta(days=1)
@@ -59,15 +60,31 @@ def owned(teacher: Teacher, import_id: int) -> PendingImport:
 
 def source_of(pending: PendingImport) -> Source:
     """With its pictures' names only, which is all that a preview needs."""
-    names = db.session.scalars(select(PendingPicture.name).filter_by(import_id=pending.id))
-    return Source.from_json(pending.source, dict.fromkeys(names, b""))
+    return _preview(pending.id).source.copy()
+
+
+def look_over(pending: PendingImport) -> tuple[Source, Reading]:
+    preview = _preview(pending.id)
+    return preview.source, read(preview.source, preview.memory)
+
+
+def _preview(import_id: int) -> Preview:
+    known = previews.recall(import_id)
+    if known and known.edition == db.session.scalar(select(PendingImport.edition).filter_by(id=import_id)):
+        return known
+    stored = select(PendingImport.edition, PendingImport.source).filter_by(id=import_id)
+    edition, text = found(db.session.execute(stored).first())
+    names = db.session.scalars(select(PendingPicture.name).filter_by(import_id=import_id))
+    preview = Preview(edition, Source.from_json(text, dict.fromkeys(names, b"")), Memory())
+    previews.keep(import_id, preview)
+    return preview
 
 
 def held_already(teacher: Teacher, data: PackData) -> Counter[int]:
     """How many of the cards each of the teacher's packs has, with the same title and date."""
     dates = {card.title: card.date for series in data.series for card in series.cards}
     cards = select(Series.pack_id, StoredCard.title, StoredCard.date).join(StoredCard.series)
-    mine = cards.where(Series.pack_id.in_(select(Pack.id).filter_by(owner_id=teacher.id))).distinct()
+    mine = cards.where(Series.pack_id.in_(select(Pack.id).where(library.owns(teacher.id)))).distinct()
     stored = db.session.execute(mine)
     return Counter(pack for pack, title, date in stored if title in dates and date == spell_date(dates[title]))
 
@@ -94,9 +111,8 @@ def mend(pending: PendingImport, sheet: int, index: int, cells: Mapping[int, str
         if index >= len(grid.rows) or any(column >= len(grid.roles) for column in cells):
             raise Missing
         row = grid.rows[index]
-        row.cells = [tidy(cells.get(column, row.cell(column))) for column in range(len(grid.roles))]
-        row.left_out = left_out
-        row.note = None
+        mended = [tidy(cells.get(column, row.cell(column))) for column in range(len(grid.roles))]
+        grid.rows[index] = Row(row.number, mended, left_out)
 
 
 def leave_out_sheet(pending: PendingImport, sheet: int, left_out: bool) -> None:
@@ -120,9 +136,8 @@ def confirm(
     pending: PendingImport, teacher: Teacher, title: str, into: Pack | None = None, anyway: bool = False
 ) -> Pack:
     import_id = pending.id
-    edition = pending.edition
-    source = source_of(pending)
-    reading = read(replace(source, title=title or source.title))
+    edition, source, memory = _preview(import_id)
+    reading = read(replace(source, title=title or source.title), memory)
     if not any(series.cards for series in reading.pack.series) and reading.problems:
         raise Refusal("No row can be read as a card yet. Choose the columns, or mend the rows.")
     if reading.problems and not anyway:
@@ -137,6 +152,7 @@ def confirm(
     else:
         with copying.storing(teacher, data) as into:
             _take(import_id, edition)
+    previews.forget(import_id)
     leftovers.clear_some()
     return into
 
@@ -149,14 +165,19 @@ def _take(import_id: int, edition: int) -> None:
 def discard(pending: PendingImport) -> None:
     with transaction():
         db.session.execute(_DELETE.filter_by(id=pending.id))
+    previews.forget(pending.id)
     leftovers.clear_some()
 
 
 @contextmanager
 def _changing(pending: PendingImport) -> Iterator[Source]:
-    this = update(PendingImport).filter_by(id=pending.id, hidden=None)
+    import_id = pending.id
+    this = update(PendingImport).filter_by(id=import_id, hidden=None)
+    _preview(import_id)  # If it has to be read, no class should wait for that.
     with transaction():
-        raised = this.values(edition=PendingImport.edition + 1, touched=now())
-        source = Source.from_json(found(db.session.scalar(raised.returning(PendingImport.source))))
+        found(db.session.scalar(select(PendingImport.id).filter_by(id=import_id, hidden=None).with_for_update()))
+        edition, earlier, memory = _preview(import_id)
+        source = earlier.copy()
         yield source
-        db.session.execute(this.values(source=source.to_json()))
+        db.session.execute(this.values(source=source.to_json(), edition=edition + 1, touched=now()))
+    previews.keep(import_id, Preview(edition + 1, source, memory))

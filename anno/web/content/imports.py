@@ -7,7 +7,7 @@ from flask_babel import gettext
 from werkzeug import Response
 from wtforms import BooleanField
 
-from anno.formats.interpreting.reading import Reading, read
+from anno.formats.interpreting.reading import Reading
 from anno.formats.interpreting.rows import RowReading
 from anno.formats.laying_out.columns import ROLES
 from anno.formats.laying_out.source import Grid, Source
@@ -109,11 +109,10 @@ def roles_for(grid: Grid) -> dict[str, str]:
 
 
 def looked_over(pending: PendingImport, sheet: int | None = None) -> _Preview:
-    source = imports.source_of(pending)
+    source, reading = imports.look_over(pending)
     if sheet is None:
         sheet = next((place for place, grid in enumerate(source.grids) if not grid.left_out), 0)
     grid = imports.grid_of(source, sheet)
-    reading = read(source)
     only = _PreviewQuery.from_query().only.data
     every = [row for row in reading.rows if row.grid == sheet]
     kinds = {"problems": [row for row in every if row.problems], "warnings": [row for row in every if row.warnings]}
