@@ -51,6 +51,9 @@ LOST_WIDTH = """(labels) => labels.map((label) => {
 })"""
 SMALLEST_TITLE = """() => Math.min(...[...document.querySelectorAll(".card .title")]
   .filter((title) => title.offsetHeight).map((title) => parseFloat(getComputedStyle(title).fontSize)))"""
+DOUBLE_TAP = """button => {
+  for (const detail of [1, 2]) button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail }));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -268,9 +271,12 @@ def test_boards_are_marked_after_the_flip_and_entered_with_a_key_or_a_tap_a_team
     watch(tour, lesson)
     tour.desk.keyboard.type("-3")
     expect(tour.desk.locator("#notice")).to_contain_text("from 0 to 15")
-    tour.desk.keyboard.type("19")
+    tour.desk.keyboard.type("30")
     expect(tour.desk.locator("#notice")).to_contain_text("from 0 to 15")
     assert "<" not in tour.desk.locator("#notice").inner_text()
+    for key in ("1", "Backspace", "5", "Enter", "ArrowLeft"):
+        tour.desk.keyboard.press(key)
+    expect(tour.desk.locator(".marking label b")).to_have_text(["5", "?", "?"])
     tour.desk.keyboard.type("12\n7 ")
     tour.desk.evaluate("() => { window.confirm = (question) => { window.asked = question; return false; }; }")
     tour.desk.keyboard.press("PageDown")
@@ -282,6 +288,21 @@ def test_boards_are_marked_after_the_flip_and_entered_with_a_key_or_a_tap_a_team
     tour.desk.keyboard.press("PageDown")
     cut_short(tour.desk)
     expect(tour.desk.locator(".board .total")).to_have_text(["12", "7", "3"])
+
+
+def test_a_phones_rules_are_never_those_of_another_round_and_a_double_tap_stays_done(tour):
+    lesson = tour.lesson(2)
+    plan_any(lesson, "easy", tour.series[0].cards, {})
+    watch(tour, lesson)
+    for mode, title in (("easy", "Easy"), ("hard", "Hard")):
+        tour.desk.locator(".up-next select[name=mode]").select_option(mode)
+        tour.phone.locator(f"#how-next-{mode}:not([open]) summary").click()
+        expect(tour.phone.locator(".how h2")).to_contain_text(title)
+    tour.desk.locator("#next").click()
+    tour.phone.locator("#done").evaluate(DOUBLE_TAP)
+    expect(tour.phone.locator("#done")).to_have_attribute("aria-pressed", "true")
+    expect(tour.desk.locator("#screen")).to_contain_text("done")
+    assert tour.phone.locator(".how[open]").count() == 0
 
 
 def test_a_hall_is_accessible_and_no_title_is_under_28_pixels(tour):

@@ -24,7 +24,7 @@ from anno.models import (
     db,
 )
 from anno.models.lessons import LOBBY, PODIUM, ROUND
-from anno.models.rounds import DONE
+from anno.models.rounds import DONE, PLANNED
 from anno.rules import knowledge
 from anno.rules.answering import FEWEST_ON_THE_WALL, MARKING
 from anno.rules.answers import Answer
@@ -57,6 +57,9 @@ _DRAFTS = (
     select(Draft.seat, Draft.answer, Draft.version, Draft.done, Pupil.name)
     .outerjoin(Pupil, Pupil.id == Draft.pupil_id)
     .where(Draft.round_id == _ROUND, Draft.slot == bindparam("slot"))
+)
+_PLANNED_MODE = (
+    select(Round.mode).where(Round.lesson_id == _LESSON, Round.status == PLANNED).order_by(Round.position).limit(1)
 )
 _HINTS = select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id)
 _ADMITTED = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
@@ -339,6 +342,11 @@ class Scene:
     @cached_property
     def upcoming(self) -> Round | None:
         return plans.upcoming(self.lesson)
+
+    @property
+    def planned_mode(self) -> str:
+        """Of the round that is up next, if somebody has chosen it."""
+        return "".join(mode for (mode,) in self._rows(_PLANNED_MODE))
 
     @cached_property
     def terms(self) -> Terms | None:

@@ -42,6 +42,7 @@ class Stage:
     badge: Callable[[int], Badge]
     moves: str  # Where a move is posted, relative to the page's base.
     crowd: Crowd | None = None  # On the teacher's screens.
+    partners: Callable[[int], list[Badge]] = lambda _seat: []  # The other teams that share a seat.
 
     def lists(self, sides: int) -> bool:
         """Whether the wall names so many sides with their results. Otherwise it counts them."""
@@ -237,9 +238,9 @@ class Painter:
 
     def _stage(self, game: Game, moves: str, wall: View | None = None) -> Stage:
         badge = _nobody if self.scene.own else self.scene.side
-        return Stage(
-            type(game), game.table.options, game.turn, game.steps(), badge, moves, Crowd(game, wall) if wall else None
-        )
+        crowd = Crowd(game, wall) if wall else None
+        options = game.table.options
+        return Stage(type(game), options, game.turn, game.steps(), badge, moves, crowd, self.scene.partners_of)
 
 
 def draw(

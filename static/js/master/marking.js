@@ -5,6 +5,8 @@ import { notify } from "../page/refusals.js";
 import { root } from "../screen/root.js";
 
 const RETRY = 1000;
+const DOUBLE_TAP = 300;
+let lastTap = {};
 let digits = "";
 let wasDigit = false; // The last key.
 let queue = Promise.resolve();
@@ -25,11 +27,13 @@ async function post(url, body) {
 }
 
 // In the order of the taps, so that a change of mind is the one that stays.
-function enter(points, isTyped = false) {
+function enter(points) {
   const team = chosen();
-  digits = "";
-  if (document.activeElement.matches("[data-marking] button") && isTyped) document.activeElement.blur();
-  if (!team) return;
+  setDigits("");
+  if (!team) {
+    notify(keypad().dataset.allEntered);
+    return;
+  }
   const url = keypad().dataset.marking;
   const body = new URLSearchParams({ seat: team.value, points });
   queue = queue.then(() => post(url, body));
@@ -47,16 +51,23 @@ function choose(team) {
   team.scrollIntoView({ block: "nearest" });
 }
 
-// A number that no further digit could follow is entered at once. Any other waits for one, or for Enter.
+function setDigits(typed) {
+  digits = typed;
+  document.body.style.setProperty("--digits", `"${typed}"`);
+  document.body.toggleAttribute("data-digits", Boolean(typed));
+}
+
+// A single digit waits for Enter or for another, so that a number that is too large is never shared between teams.
 function type(digit) {
-  const most = Number(keypad().dataset.most);
-  digits += digit;
-  const isWhole = digits.startsWith("-") || Number(digits) * 10 > most || digits.length >= String(most).length;
-  if (isWhole) enter(Number(digits), true);
-  else
-    keypad()
-      .querySelector(`button[value="${Number(digits)}"]`)
-      .focus();
+  setDigits(digits + digit);
+  const mayGrow = digits.length < 2 || (Number(digits) > 0 && Number(digits) * 10 <= Number(keypad().dataset.most));
+  if (!mayGrow) enter(Number(digits));
+}
+
+function step(by) {
+  setDigits("");
+  const place = chosen() ? teams().indexOf(chosen()) : teams().length;
+  choose(teams()[place + by]);
 }
 
 function start() {
@@ -64,23 +75,30 @@ function start() {
   else if (!chosen()) choose(teams().find(lacksPoints));
 }
 
-on("click", "[data-marking] button", (button) => enter(Number(button.value)));
-on("change", '[data-marking] [name="seat"]', () => {
-  digits = "";
+on("click", "[data-marking] button", (button, event) => {
+  const isRepeat = button.value === lastTap.value && event.timeStamp - lastTap.at < DOUBLE_TAP;
+  lastTap = { value: button.value, at: event.timeStamp };
+  if (!isRepeat) enter(Number(button.value));
 });
+on("change", '[data-marking] [name="seat"]', () => setDigits(""));
 
-// Enter or Space ends a number. After one that had ended by itself, it must not score the next team, or go on.
+// Says whether the key was for the keypad. After a number that ended by itself, Enter must not go on.
+function takesKey(key) {
+  const isEnd = key === "Enter" || key === " ";
+  if (/^\d$/.test(key)) type(key);
+  else if (key === "-") setDigits("-");
+  else if (isEnd && /\d/.test(digits)) enter(Number(digits));
+  else if ((key === "Backspace" || key === "Escape") && digits) setDigits("");
+  else if (key === "Backspace" || key === "ArrowLeft") step(-1);
+  else if (key === "ArrowRight") step(1);
+  else return isEnd && wasDigit;
+  return true;
+}
+
 function onKey(event) {
-  if (!keypad() || event.ctrlKey || event.metaKey || event.altKey) return;
-  const isEnd = event.key === "Enter" || event.key === " ";
-  if (/^\d$/.test(event.key)) {
-    type(event.key);
-  } else if (event.key === "-") {
-    digits = "-";
-  } else if (isEnd && wasDigit) {
-    event.preventDefault();
-    if (digits) enter(Number(digits), true);
-  }
+  const isElsewhere = event.target.matches('input:not([type="radio"]), select, textarea');
+  if (!keypad() || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (takesKey(event.key)) event.preventDefault();
   wasDigit = /^\d$/.test(event.key);
 }
 

@@ -3,6 +3,9 @@ import { on } from "../page/events.js";
 import { choiceOf, onSheet, read } from "./answer.js";
 import { save } from "./saving.js";
 
+const DOUBLE_TAP = 400;
+let doneAt = -DOUBLE_TAP;
+
 on("change", "#sheet [data-choice] input", (input) => {
   save({ choice: choiceOf(input), value: Number(input.value) });
 });
@@ -12,10 +15,13 @@ on("change", '#sheet [name="bid"]', (input) => {
   save({ bid: Number(input.value) });
 });
 
-on("click", "[data-done]", (button) => {
+on("click", "[data-done]", (button, event) => {
+  const isSecondTap = event.detail > 0 && event.timeStamp - doneAt < DOUBLE_TAP; // It would take the first one back.
+  if (isSecondTap) return;
   const [bids] = onSheet(".bids");
   const needsBid = Boolean(bids) && read().bid === null;
   const wasDone = button.getAttribute("aria-pressed") === "true";
+  if (!needsBid && !wasDone) doneAt = event.timeStamp;
   save(null, { done: !needsBid && !wasDone });
   if (document.querySelector(".turns")) scrollTo(0, 0); // To the names of those who share the device.
   if (!needsBid) return;

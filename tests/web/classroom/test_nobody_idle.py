@@ -163,6 +163,13 @@ def test_a_crowd_starts_all_at_once_unless_the_teacher_says_no(teacher, owner, m
     assert (game_in(lesson).turn is None) == at_once
 
 
+def test_the_wall_names_all_who_share_the_hand_that_is_up(teacher, owner):
+    lesson = lesson_with(teacher, seats=30)
+    decks.add(lesson, "doubt", THEATRE, {"hand": 3, "paired": True})
+    press(lesson)
+    assert "Rabbits & Co Add a card With Rockets, Turtles" in words(wall(owner, lesson))
+
+
 def test_too_many_teams_play_doubt_in_pairs_and_share_its_points(app, teacher, owner):
     lesson = lesson_with(teacher, seats=11)
     first, second, *_ = seats = seats_in(lesson)
