@@ -21,9 +21,10 @@ class Context:
     """Is given a grid's rows in order, as their filled cells by role, and writes each date out in full."""
 
     def __init__(self, grid: Grid) -> None:
-        cells = [row.cell(grid.roles.index("date")) for row in grid.rows if not row.left_out]
+        column = grid.roles.index("date")
+        cells = [row.cell(column) for row in grid.rows if not row.left_out]
         headings = [grid.headings[grid.roles.index(role)] for role in ("date", "year") if role in grid.roles]
-        is_signed = any(cell.startswith(("-", "−")) for cell in cells)
+        is_signed = any(cell.startswith(("-", "−")) for cell in set(cells))
         self.column_is_bce = not is_signed and any(map(_says_only_bce, headings))
         self.period = None if is_signed else _period_of(grid.title) or _period_of(grid.caption)
         self.period_of_all = self.period

@@ -33,8 +33,7 @@ def mark_lost_centuries(rows: Sequence[RowReading]) -> None:
     else:
         lost = [row for row in with_months if _has_cut_month(row.written)]
     for row in lost:
-        row.card = None
-        row.problems.append(
+        row.refuse(
             Message(
                 "The century is missing in “%(text)s”. Write the year in full, or add CE for the first century.",
                 text=row.written,
@@ -66,7 +65,7 @@ def mark_lost_eras(rows: Sequence[RowReading]) -> None:
         if year < 0 or row.has_era:
             last_bce = -year
         elif year <= last_bce:
-            row.warnings.append(Message("This year comes after one BCE, and is read as CE. Add BCE if it is not."))
+            row.warn(Message("This year comes after one BCE, and is read as CE. Add BCE if it is not."))
         else:
             last_bce = 0  # The list has come into the common era.
 
@@ -81,7 +80,7 @@ def _mark_countdown(rows: list[RowReading]) -> None:
     up = sum(later > year for year, later in pairwise(years))
     if down > max(1, up) and (max(years) if up else min(years)) < _ANCIENT:
         for row in rows:
-            row.warnings.append(Message("The years count down, and are read as CE. Add BCE if they are not."))
+            row.warn(Message("The years count down, and are read as CE. Add BCE if they are not."))
 
 
 def mark_far_date(rows: Sequence[RowReading]) -> None:
@@ -92,7 +91,7 @@ def mark_far_date(rows: Sequence[RowReading]) -> None:
     cards.sort(key=lambda pair: pair[1].middle)
     for (card, row), others in ((cards[0], cards[1:]), (cards[-1], cards[:-1])):
         if _is_far(card.date, others[0][0].date, others[-1][0].date) and not (card.id or card.confirmed_by):
-            row.warnings.append(Message("This date is far from all the others. Is it a typing slip?"))
+            row.warn(Message("This date is far from all the others. Is it a typing slip?"))
 
 
 def _is_far(date: Date, earliest: Date, latest: Date) -> bool:

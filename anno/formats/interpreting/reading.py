@@ -1,5 +1,6 @@
 """The second step of an import: a Source becomes a pack, with every problem and warning."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -121,7 +122,8 @@ class _Reader:
             built = _Built(basis, [row for row in stand_ins if row.card], parts, warnings, is_chronicle)
         for row, stand_in in zip(rows, built.rows, strict=True):
             row.series = stand_in.series
-            row.warnings += stand_in.warnings
+            if stand_in.warnings:
+                row.warn(*stand_in.warnings)
         self.warnings += built.warnings
         return built
 
@@ -205,28 +207,26 @@ def _column_warnings(grid: Grid) -> list[Note]:
 def _mark_unsettled(unsettled: list[Unsettled]) -> None:
     for reading, series, text in unsettled:
         if series.to_the_day:
-            reading.card = None
-            reading.problems.append(Message("Say whether the day or the month comes first in %(date)s.", date=text))
+            reading.refuse(Message("Say whether the day or the month comes first in %(date)s.", date=text))
         else:
-            reading.warnings.append(
-                Message("The day or the month may be first in %(date)s: only the year is kept.", date=text)
-            )
+            reading.warn(Message("The day or the month may be first in %(date)s: only the year is kept.", date=text))
 
 
 def _mark_repeats(rows: list[RowReading]) -> None:
     by_id: dict[str, RowReading] = {}
     by_content: dict[tuple[str, str, Date], RowReading] = {}
+    titles = Counter(row.card.title for row in rows if row.card)
     for row in rows:
         if not row.card:
             continue
         first = by_id.setdefault(row.card.id, row) if row.card.id else row
         if first is not row:
-            row.card = None
-            row.problems.append(Message("Row %(row)s has the same id.", row=first.number))
+            row.refuse(Message("Row %(row)s has the same id.", row=first.number))
             continue
-        first = by_content.setdefault((row.series, row.card.title, row.card.date), row)
+        if titles[row.card.title] > 1:
+            first = by_content.setdefault((row.series, row.card.title, row.card.date), row)
         if first is not row:
-            row.warnings.append(Message("Row %(row)s has the same card.", row=first.number))
+            row.warn(Message("Row %(row)s has the same card.", row=first.number))
 
 
 def _build(series: Gathered, source: Source, warnings: list[Note], across: bool) -> Iterator[SeriesData]:

@@ -39,18 +39,26 @@ class RowReading:
     middle: float = 0  # Of the card's date.
 
     def copy(self) -> "RowReading":
+        """It shares the lists, which `warn` and `refuse` replace. Two more a row would keep the collector busy."""
         return RowReading(
             self.grid,
             self.index,
             self.number,
             self.series,
             self.card,
-            [*self.problems],
-            [*self.warnings],
+            self.problems,
+            self.warnings,
             self.written,
             self.has_era,
             self.middle,
         )
+
+    def warn(self, *messages: Message) -> None:
+        self.warnings = [*self.warnings, *messages]
+
+    def refuse(self, problem: Message) -> None:
+        self.card = None
+        self.problems = [*self.problems, problem]
 
 
 def read_card(reading: RowReading, cells: dict[str, str], day_first: bool | None, pictures: Collection[str]) -> None:
