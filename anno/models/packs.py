@@ -99,6 +99,18 @@ class PendingImport(Hideable, Base):
     touched: Mapped[datetime] = mapped_column(default=now)
 
 
+class MendedRow(Base):
+    """It takes the place of a row in its import's source, so that a mend does not write the whole file again."""
+
+    __tablename__ = "import_rows"
+
+    import_id: Mapped[int] = part_of("imports", key=True)
+    sheet: Mapped[int] = mapped_column(primary_key=True)
+    place: Mapped[int] = mapped_column(primary_key=True)
+    cells: Mapped[list[str]]
+    left_out: Mapped[bool]
+
+
 class PendingPicture(Base):
     __tablename__ = "import_pictures"
 

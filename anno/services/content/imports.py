@@ -15,6 +15,7 @@ from anno.formats.laying_out.source import Grid, Source
 from anno.formats.unpacking.sheets import Row, tidy
 from anno.models import Pack, PendingImport, PendingPicture, Series, StoredCard, Teacher, db
 from anno.models.base import DELETED, now
+from anno.models.packs import MendedRow
 from anno.rules.dating.spelling import spell_date
 from anno.rules.messages import Refusal
 from anno.services import jobs
@@ -75,9 +76,17 @@ def _preview(import_id: int) -> Preview:
     stored = select(PendingImport.edition, PendingImport.source).filter_by(id=import_id)
     edition, text = found(db.session.execute(stored).first())
     names = db.session.scalars(select(PendingPicture.name).filter_by(import_id=import_id))
-    preview = Preview(edition, Source.from_json(text, dict.fromkeys(names, b"")), Memory())
+    source = Source.from_json(text, dict.fromkeys(names, b""))
+    for mended in db.session.scalars(select(MendedRow).filter_by(import_id=import_id)):
+        _put_in(source, mended)
+    preview = Preview(edition, source, Memory())
     previews.keep(import_id, preview)
     return preview
+
+
+def _put_in(source: Source, mended: MendedRow) -> None:
+    rows = source.grids[mended.sheet].rows
+    rows[mended.place] = Row(rows[mended.place].number, mended.cells, mended.left_out)
 
 
 def held_already(teacher: Teacher, data: PackData) -> Counter[int]:
@@ -106,13 +115,14 @@ def assign(pending: PendingImport, sheet: int, column: int, role: str) -> None:
 
 
 def mend(pending: PendingImport, sheet: int, index: int, cells: Mapping[int, str], left_out: bool = False) -> None:
-    with _changing(pending) as source:
+    with _changing(pending, is_rewritten=False) as source:
         grid = grid_of(source, sheet)
         if index >= len(grid.rows) or any(column >= len(grid.roles) for column in cells):
             raise Missing
         row = grid.rows[index]
         mended = [tidy(cells.get(column, row.cell(column))) for column in range(len(grid.roles))]
-        grid.rows[index] = Row(row.number, mended, left_out)
+        stored = MendedRow(import_id=pending.id, sheet=sheet, place=index, cells=mended, left_out=left_out)
+        _put_in(source, db.session.merge(stored))
 
 
 def leave_out_sheet(pending: PendingImport, sheet: int, left_out: bool) -> None:
@@ -170,7 +180,7 @@ def discard(pending: PendingImport) -> None:
 
 
 @contextmanager
-def _changing(pending: PendingImport) -> Iterator[Source]:
+def _changing(pending: PendingImport, is_rewritten: bool = True) -> Iterator[Source]:
     import_id = pending.id
     this = update(PendingImport).filter_by(id=import_id, hidden=None)
     _preview(import_id)  # If it has to be read, no class should wait for that.
@@ -179,5 +189,6 @@ def _changing(pending: PendingImport) -> Iterator[Source]:
         edition, earlier, memory = _preview(import_id)
         source = earlier.copy()
         yield source
-        db.session.execute(this.values(source=source.to_json(), edition=edition + 1, touched=now()))
+        written = {"source": source.to_json()} if is_rewritten else {}
+        db.session.execute(this.values(edition=edition + 1, touched=now(), **written))
     previews.keep(import_id, Preview(edition + 1, source, memory))
