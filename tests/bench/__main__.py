@@ -6,22 +6,20 @@ import gc
 import json
 import sys
 
-from tests.bench import (
-    fanout,
+from tests.bench import fanout, machine, report
+from tests.bench.classroom import RUNS
+from tests.bench.measures import (
     heavy,
     importing,
     joining,
     knowing,
     lessons,
-    machine,
     practice,
-    report,
     school,
     standings,
     starting,
     visit,
 )
-from tests.bench.classroom import RUNS
 
 OTHERS = {
     "joining": joining.measure,

@@ -23,7 +23,7 @@ from anno.services.game import lessons, plans, simulation
 from anno.services.people import roster, teams
 from anno.services.teaching import courses
 from anno.services.transactions import transaction
-from tests.bench.importing import MANY, card_file
+from tests.bench.measures.importing import MANY, card_file
 from tests.bench.sites import Site
 from tests.support.people import PASSWORD
 from tests.support.server import Server

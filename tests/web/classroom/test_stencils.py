@@ -67,7 +67,7 @@ def test_a_verdict_and_the_cards_below_it_are_what_the_mode_would_draw_whole(tea
     press(lesson)
     rows = {ROW: 1066, "1066 1789 1492": 1070, "1789 1492 1066": 1066}
     for seat, (row, guess) in zip(seats_in(lesson), rows.items(), strict=False):
-        put(lesson, seat, row) if mode == "normal" else put(lesson, seat, years={1066: guess, 1789: 1700 + seat})
+        put(lesson, seat, row) if mode == "normal" else put(lesson, seat, years={1066: guess, 1789: 1700 + seat % 50})
     audiences = [Audience("team", seat, "en") for seat in seats_in(lesson)]
 
     def drawn():

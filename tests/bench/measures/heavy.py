@@ -10,7 +10,7 @@ from statistics import median
 
 from tests.bench import large, sites
 from tests.bench.classroom import RUNS, Classroom
-from tests.bench.importing import MANY, card_file
+from tests.bench.measures.importing import MANY, card_file
 from tests.bench.report import Row
 
 PHONES, TEAMS, LONG_LIST = 30, 10, 5000

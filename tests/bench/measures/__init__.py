@@ -1,0 +1,1 @@
+"""Each gives the rows of one or more targets."""
