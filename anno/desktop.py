@@ -15,6 +15,7 @@ from typing import TextIO
 from anno.paths import default_data
 
 _LOG = "anno.log"
+_ASKING = ".asking"  # A folder whose lock is held while a window asks about damaged data.
 _LARGEST_LOG = 1_000_000  # Bytes. The one before is kept too.
 _GO_BACK = "Go back to the newest good backup? What was done after {} will be missing."
 _START_AFRESH = "There is no good backup here. Start afresh? If you have one elsewhere, the first page can restore it."
@@ -41,26 +42,43 @@ def main(arguments: list[str]) -> int:
 
 def _run(arguments: list[str]) -> None:
     from anno.cli import main as anno
-    from anno.commands.claiming import stop_holder
+    from anno.commands.claiming import Taken, claimed
     from anno.commands.opening import UnsoundData
     from anno.models.soundness import ReadOnly
-    from anno.services.accounts import backups, recovery
 
     try:
         anno(arguments, standalone_mode=False)
     except UnsoundData as error:
         if isinstance(error.fault, ReadOnly):
             raise
-        backup = backups.newest_good(error.folder)
-        question = _GO_BACK.format(backups.made_at(backup)) if backup else _START_AFRESH
-        if _show(f"{error.fault}\n\n{question} The damaged file is kept.", _YES_OR_NO) != _YES:
+        try:
+            with claimed(error.folder / _ASKING):
+                is_mended = _offer_to_mend(str(error.fault), error.folder)
+        except Taken:  # A second double click: the first one's window is asking already.
             return
-        stop_holder(error.folder)
+        if is_mended:
+            anno(arguments, standalone_mode=False)
+
+
+def _offer_to_mend(fault: str, folder: Path) -> bool:
+    from anno.cli import main as anno
+    from anno.commands.claiming import stop_holder
+    from anno.models import soundness
+    from anno.services.accounts import backups, recovery
+
+    backup = backups.newest_good(folder)
+    question = _GO_BACK.format(backups.made_at(backup)) if backup else _START_AFRESH
+    if _show(f"{fault}\n\n{question} The damaged file is kept.", _YES_OR_NO) != _YES:
+        return False
+    try:  # It may have been mended some other way while the window was open.
+        soundness.check_whole(folder / soundness.DATABASE, thoroughly=True)
+    except soundness.Unsound:
+        stop_holder(folder)
         if backup:
-            anno(["restore", str(backup), "--data", str(error.folder)], standalone_mode=False)
+            anno(["restore", str(backup), "--data", str(folder)], standalone_mode=False)
         else:
-            recovery.set_aside(error.folder)
-        anno(arguments, standalone_mode=False)
+            recovery.set_aside(folder)
+    return True
 
 
 def _open_log() -> TextIO:

@@ -21,3 +21,8 @@ def default_data() -> Path:
 def is_windows_bundle() -> bool:
     """Whether this is the Python that the installer or the portable zip brought."""
     return (Path(sys.prefix).parent / "Anno.exe").exists()
+
+
+def is_portable() -> bool:
+    """The Windows bundle from its zip, which has no entries in the Start menu."""
+    return is_windows_bundle() and not (Path(sys.executable).parents[1] / "Uninstall.exe").exists()

@@ -26,6 +26,7 @@ from anno.live.accepting import keep_listening
 from anno.live.connections import Connection
 from anno.live.gateway import Gateway
 from anno.live.staying_awake import Vigil
+from anno.models import db
 from anno.services import jobs
 from anno.services.accounts import recovery
 from anno.services.addresses import is_hosted
@@ -98,6 +99,8 @@ def serve(app: Flask, listener: socket.socket, backs_up: bool = True) -> None:
     _shorten_pauses()
     with logs.off_the_loop(), suppress(KeyboardInterrupt):
         Server(app, backs_up).run([listener])
+    with app.app_context():
+        db.engine.dispose()  # The last connection to close moves SQLite's journal into the file.
 
 
 def _allow_many_sockets() -> None:

@@ -1,6 +1,7 @@
 ; Anno.exe: starts the Python beside it, with no console, and passes its arguments on.
 Target amd64-unicode
 Name "Anno"
+Caption "Anno"
 OutFile "${OUTPUT}"
 Icon "${WORK}/anno.ico"
 RequestExecutionLevel user

@@ -9,7 +9,7 @@ from werkzeug import Response
 from wtforms import BooleanField
 
 from anno.models import Teacher
-from anno.paths import is_windows_bundle
+from anno.paths import is_portable, is_windows_bundle
 from anno.services.accounts import resetting, room_checks, teachers
 from anno.services.names import digest
 from anno.services.transactions import Missing
@@ -72,6 +72,8 @@ def welcome(token: str) -> str | Response:
         form = Credentials.checked()
         teacher = teachers.accept(token, form.name.data, form.password.data)
     except Missing:
+        if current_user.is_authenticated:  # An impatient second start opens a second first-run link.
+            return redirect(url_for("home.home"))
         reason = gettext("This invitation has been used, has expired or was taken back.")
         advice = gettext("If you made your account with it, sign in. If not, ask for a new link.")
         return _spent(f"{reason} {advice}")
@@ -108,7 +110,8 @@ def sign_in() -> str | Response:
             first=teachers.needs_setup(),
             wanted=wanted,
             is_restored=session.pop("restored", False),
-            has_start_menu=is_windows_bundle(),
+            has_start_menu=is_windows_bundle() and not is_portable(),
+            is_portable=is_portable(),
         )
     form = Credentials.checked()
     address = request.remote_addr or ""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from anno import cli, desktop
 from anno.commands.opening import opened
 from anno.models import db
 from anno.models.soundness import Unsound
@@ -133,3 +134,32 @@ def test_a_second_anno_says_where_the_first_is_and_a_crash_frees_the_folder(tmp_
         first.kill()
         first.start()
         assert Master(first).get("/home").status_code == 200
+
+
+def test_one_window_asks_about_damage_and_a_late_yes_spares_data_that_is_good_again(data, monkeypatch):
+    file, starts, questions = data / "anno.sqlite3", [], []
+    good = file.read_bytes()
+    cut(file, 0)
+
+    def start(_arguments, standalone_mode):
+        with opened(data):
+            starts.append(file.stat().st_size)
+
+    def ask(question, _style):
+        questions.append(question)
+        desktop._run([])  # The second double click.
+        file.write_bytes(good)
+        return desktop._YES
+
+    shutil.rmtree(data / "backups")
+    monkeypatch.setattr(cli, "main", start)
+    monkeypatch.setattr(desktop, "_show", ask)
+    desktop._run([])
+    assert (len(questions), len(starts), list(data.glob("*before-restore*"))) == (1, 1, [])
+
+
+def test_a_stopped_anno_leaves_all_its_data_in_one_file(tmp_path):
+    with Server(tmp_path / "data") as server:
+        Master(server).open_room(1)
+        server.interrupt()
+    assert [file.name for file in (tmp_path / "data").glob("anno.sqlite3*")] == ["anno.sqlite3"]
