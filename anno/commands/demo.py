@@ -15,4 +15,4 @@ def demo(data: Path | None) -> None:
     """Add a sample course of eight lessons, played by simulated teams, to the first teacher's courses."""
     with opened(data):
         course = sample.add(teachers.placeholder())
-        click.echo(f'Added "{course.title}". Start Anno to see it.')
+        click.echo(f'Added "{course.title}". It is on the home page.')

@@ -5,6 +5,7 @@ It builds on uvicorn's internals, so pyproject.toml allows only the versions of 
 
 import asyncio
 from collections.abc import Callable
+from functools import lru_cache
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -101,6 +102,7 @@ class Connection(HttpToolsProtocol):
         return self.loop.call_later(STALL_SECONDS, self.transport.abort)
 
 
+@lru_cache(maxsize=1)  # Teammates get the same view one after another.
 def _as_chunk(data: bytes) -> bytes:
     return b"%x\r\n%s\r\n" % (len(data), data)
 

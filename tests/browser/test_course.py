@@ -135,6 +135,15 @@ def test_three_lessons_add_up_the_same_on_the_page_and_in_both_exports(school):
     expect(page.locator("#downloaded")).to_have_attribute("value", "50")
 
 
+def test_a_double_tap_makes_one_course(school):
+    page, posts = school.teacher, []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.get_by_label("A new course").fill("Twice")
+    page.get_by_role("button", name="Create").evaluate("button => { button.click(); button.click(); }")
+    page.wait_for_url("**/courses/*")
+    assert len(posts) == 1
+
+
 def test_a_pupil_does_homework_and_the_teacher_sees_it(school):
     page, course = school.teacher, new_course(school)
     page.get_by_role("link", name="Personal codes").click()

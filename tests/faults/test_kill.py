@@ -107,11 +107,14 @@ def test_every_acknowledged_answer_is_there_and_none_is_scored_twice(new_databas
         # PostgreSQL outlives the kill, so less can go wrong there.
         for left in reversed(range(max(kills // 4, 2) if database else kills)):
             killed, before = threading.Event(), sum(sum(team.saved.values()) for team in teams)
+            # A server that has just started takes a while over the teacher's screen, and would hardly meet a press.
+            presses = len(teacher.pressed) + (left % 3 == 1)
             with ThreadPoolExecutor(TEAMS + 1) as pool:
                 players = [pool.submit(keep_going, player, killed) for player in (*teams, teacher)]
                 try:
                     eventually(lambda before=before: sum(sum(team.saved.values()) for team in teams) > before)
                     eventually(lambda left=left: left or server.rows("SELECT 1 FROM totals WHERE points > 0"))
+                    eventually(lambda presses=presses: len(teacher.pressed) >= presses)
                     time.sleep(random.uniform(0, 0.5))
                 finally:
                     server.kill()

@@ -8,12 +8,14 @@ import pytest
 from sqlalchemy import func, select
 
 from anno.models import Base, Course, Lesson, Pupil, db
+from anno.models.base import UNFINISHED
 from anno.rules.messages import Refusal
 from anno.services import jobs
 from anno.services.content import leftovers, library
 from anno.services.game import lessons
 from anno.services.people import identity
 from anno.services.teaching import courses, homework
+from anno.services.transactions import transaction
 from anno.web.shared.giving_way import giving_way
 from tests.support.people import Visitor
 
@@ -114,3 +116,9 @@ def test_the_usual_switch_interval_comes_back_whichever_work_ends_first(owner):
     second.__exit__(None, None, None)
     assert owner.get("/courses/999999").status_code == 404
     assert sys.getswitchinterval() == pytest.approx(usual, abs=2e-6)
+
+
+def test_a_sample_course_that_is_being_made_is_not_begun_again(teacher, owner):
+    with transaction():
+        db.session.add(Course(owner_id=teacher.id, title="Sample", simulated=True, hidden=UNFINISHED))
+    assert "is being made" in owner.post("/courses/demo").text

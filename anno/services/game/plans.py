@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from flask_babel import gettext
 from sqlalchemy import bindparam, case, func, select
+from sqlalchemy.orm import defer
 
 from anno.models import Lesson, Round, db
 from anno.models.planning import (
@@ -47,6 +48,12 @@ _NEXT_OR_LAST = (
     .limit(1)
 )
 _PLACES = select(Round.position, Round.unplanned).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
+_IN_OUTLINE = (
+    select(Round)
+    .options(defer(Round.dealt), defer(Round.state))  # Those of a hall's long lesson come to megabytes.
+    .where(Round.lesson_id == bindparam("lesson"))
+    .order_by(Round.position)
+)
 _DEALT_SINCE = (
     select(Round.dealt)
     .where(Round.lesson_id == bindparam("lesson"), Round.status == DONE, Round.position > bindparam("after"))
@@ -204,7 +211,7 @@ def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     last = db.session.scalar(_NEXT_OR_LAST, {"lesson": lesson.id})
     if last and last.status == PLANNED:
         return last
-    rounds = rounds_of(lesson)
+    rounds = db.session.scalars(_IN_OUTLINE, {"lesson": lesson.id}).all()
     if lesson.alone or (last and (last.is_exit_ticket or not rounds[0].unplanned)):
         return None
     mode = MODES[wanted_mode or (last.mode if last else FIRST_MODE)]

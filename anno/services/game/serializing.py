@@ -56,7 +56,7 @@ def _latest(_lesson_id: int | None) -> _Latest:
     return _Latest()
 
 
-_in_halls = lru_cache(maxsize=4)(read_game)  # Such a game takes a megabyte once it is marked.
+_in_halls = lru_cache(maxsize=2)(read_game)  # Such a game takes a megabyte once it is marked.
 
 
 def load_game(mode: str, table: str, state: str, lesson_id: int | None = None) -> Game:

@@ -6,8 +6,10 @@ from itertools import cycle
 from random import Random
 
 from flask_babel import gettext
+from sqlalchemy import exists, select
 
 from anno.models import Assignment, Course, Pupil, Teacher, Team, db
+from anno.models.base import UNFINISHED
 from anno.rules.dating.dates import add_years
 from anno.rules.table import Card
 from anno.services import jobs
@@ -70,6 +72,11 @@ def _practise(pupils: list[Pupil], day: date, minds: _Minds) -> jobs.Steps:
     for pupil in pupils:
         practice = sittings.begin(pupil, None, today=day, random=minds.random)
         yield from simulation.playing_out(practice, minds.believe, minds.random)
+
+
+def is_being_added(teacher: Teacher) -> bool:
+    unfinished = exists().where(Course.owner_id == teacher.id, Course.simulated, Course.hidden == UNFINISHED)
+    return bool(db.session.scalar(select(unfinished)))
 
 
 def add(teacher: Teacher) -> Course:

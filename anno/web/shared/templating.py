@@ -163,7 +163,7 @@ def card(seen: Seen, letter: str | None = None) -> Markup:
     return _card(seen, seen.letter if letter is None else letter, language())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _card(seen: Seen, letter: str, _language: str) -> Markup:
     return Markup(macros("shared/cards.html").face(seen.front, seen.back, letter))
 

@@ -7,6 +7,7 @@ from werkzeug import Response
 from wtforms import BooleanField
 
 from anno.models import Course, Lesson
+from anno.rules.messages import Refusal
 from anno.services.accounts import teachers
 from anno.services.game import lessons
 from anno.services.teaching import courses, giving
@@ -47,6 +48,8 @@ def create() -> Response:
 
 @bp.post("/courses/demo")
 def demo() -> Response:
+    if sample.is_being_added(me()):
+        raise Refusal("The sample course is being made. Load this page again in a few seconds.")
     added = sample.add(me())
     return redirect(url_for("standings.table", course_id=added.id))
 

@@ -47,21 +47,31 @@ function save(file, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), KEPT_FOR);
 }
 
+function showWriting(isWriting) {
+  document.getElementById("downloading").hidden = !isWriting;
+  for (const link of document.querySelectorAll("a[data-long]")) link.setAttribute("aria-disabled", isWriting);
+}
+
+addEventListener("beforeunload", (event) => {
+  if (document.querySelector("#downloading:not([hidden])")) event.preventDefault();
+});
+
 on("click", "a[data-long]", async (link, event) => {
   event.preventDefault();
   const note = document.getElementById("downloading");
   if (!note.hidden) return;
   const bar = note.querySelector("progress");
   bar.removeAttribute("value");
-  note.hidden = false;
+  showWriting(true);
   try {
     const response = await fetch(link.href, { headers: { "X-Progress": "yes", "HX-Request": "true" } });
-    if (response.headers.has("Content-Disposition")) save(await receive(response, bar), nameOf(response));
+    const file = response.headers.has("Content-Disposition") && (await receive(response, bar));
+    showWriting(false);
+    if (file) save(file, nameOf(response));
     else if (response.headers.has("HX-Redirect")) location.assign(response.headers.get("HX-Redirect"));
     else notify(isOurRefusal(response.headers.get("Content-Type")) ? await response.text() : note.dataset.cut);
   } catch {
+    showWriting(false);
     notify(note.dataset.cut);
-  } finally {
-    note.hidden = true;
   }
 });

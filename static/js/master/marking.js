@@ -26,23 +26,25 @@ async function post(url, body) {
   if (!reply.ok && isOurRefusal(reply.headers.get("Content-Type"))) notify(await reply.text());
 }
 
-// In the order of the taps, so that a change of mind is the one that stays.
+// In the order of the taps, so that a change of mind is the one that stays. Says whether they were taken.
 function enter(points) {
   const team = chosen();
   setDigits("");
   if (!team) {
     notify(keypad().dataset.allEntered);
-    return;
+    return false;
   }
   const url = keypad().dataset.marking;
   const body = new URLSearchParams({ seat: team.value, points });
   queue = queue.then(() => post(url, body));
   // The server says why, and the team is still up.
-  if (points < 0 || points > Number(keypad().dataset.most)) return;
+  if (points < 0 || points > Number(keypad().dataset.most)) return false;
+  notify("");
   entered.add(team.value);
   team.checked = false;
   const later = teams().slice(teams().indexOf(team) + 1);
   choose(later.find(lacksPoints) || teams().find(lacksPoints));
+  return true;
 }
 
 function choose(team) {
@@ -65,8 +67,11 @@ function type(digit) {
 }
 
 function step(by) {
-  setDigits("");
   const place = chosen() ? teams().indexOf(chosen()) : teams().length;
+  const typed = /\d/.test(digits) ? Number(digits) : null;
+  setDigits("");
+  if (typed !== null && !enter(typed)) return;
+  if (typed !== null && chosen()) chosen().checked = false;
   choose(teams()[place + by]);
 }
 

@@ -3,6 +3,9 @@ import { emit } from "./events.js";
 import { csrf, isOurRefusal } from "./http.js";
 import { clearRefusals, refuse } from "./refusals.js";
 
+const LEAVING_TIME = 3000;
+const leaving = new Set(); // Those whose reply leads to another page. A second tap, which htmx has queued, is dropped.
+
 function succeeded(source, xhr) {
   if (source.matches("[data-clears]")) {
     for (const input of source.querySelectorAll("input")) input.value = "";
@@ -40,7 +43,9 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt.closest("[data-stays]")) detail.headers["X-Live"] = "yes";
 });
 
-document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { detail } = event;
+  if (leaving.has(detail.elt)) return event.preventDefault();
   document.body.dataset.busy = "";
   if (detail.elt.tagName === "FORM") clearRefusals(detail.elt);
 });
@@ -48,7 +53,13 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   delete document.body.dataset.busy;
   const { xhr, requestConfig: request } = detail;
+  if (xhr.getResponseHeader("HX-Redirect")) {
+    leaving.add(request.elt);
+    setTimeout(() => leaving.delete(request.elt), LEAVING_TIME);
+  }
   if (detail.successful) succeeded(request.elt, xhr);
   else if (xhr.getResponseHeader("X-Confirm")) askFirst(request, xhr.responseText);
   else failed(request, xhr);
 });
+
+addEventListener("pageshow", () => leaving.clear());
