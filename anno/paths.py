@@ -25,4 +25,4 @@ def is_windows_bundle() -> bool:
 
 def is_portable() -> bool:
     """The Windows bundle from its zip, which has no entries in the Start menu."""
-    return is_windows_bundle() and not (Path(sys.executable).parents[1] / "Uninstall.exe").exists()
+    return is_windows_bundle() and not (Path(sys.prefix).parent / "Uninstall.exe").exists()

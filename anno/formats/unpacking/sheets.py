@@ -38,6 +38,8 @@ class Sheet:
 
 def tidy(text: str) -> str:
     """Text with one spelling for accents and line ends, and nothing invisible in or around it."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     text = _INVISIBLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     return unicodedata.normalize("NFC", text).strip()
 

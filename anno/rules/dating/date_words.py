@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 from itertools import zip_longest
 
 from anno.rules.languages import READ, any_of
@@ -83,15 +84,19 @@ def without_footnotes(text: str) -> str:
     return _FOOTNOTE.sub("", text) if "[" in text else text
 
 
+@lru_cache(maxsize=8)  # A row's date is asked about several times.
 def simplify(text: str) -> str:
     """The text with one upper-case marker for all the words that mean the same.
 
     >>> simplify("Début du Ve siècle av. J.-C.")
     'EARLY 5th CENTURY BCE'
     """
+    if text.isascii() and text.isdigit():
+        return text
     text = _TIME.sub("", fold(without_footnotes(text)).translate(_PUNCTUATION))
     for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+        if pattern.search(text):  # It spares `sub` the reading of the replacement.
+            text = pattern.sub(replacement, text)
     for pattern, markers in _PASSES:
         text = _marked(text, pattern, markers)
     text = re.sub(r"(EARLY|MID|LATE) - ?|(?<=th) ?- (?=CENTURY)", lambda found: f"{found[1] or ''} ", text)

@@ -75,6 +75,8 @@ def parse_date(text: str, *, day_first: bool | None = None) -> Date:
     text = text.strip()
     if not text:
         raise Refusal("The date is missing.")
+    if re.fullmatch("1[0-9]{3}", text):  # As most are.
+        return Date(int(text), int(text))
     readable = len(text) <= LONGEST_DATE and not _has_raised_digit(without_footnotes(text))
     simple = written_out(simplify(text)) if readable else ""
     if day_first is None:

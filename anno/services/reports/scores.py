@@ -44,7 +44,8 @@ class LessonTable:
 
 def corrections(*where: ColumnElement[bool]) -> Sequence[Row[Result, Round, Lesson, Team]]:
     query = select(Result, Round, Lesson, Team).select_from(Result).join(Round).join(Lesson)
-    query = query.outerjoin(Team, Team.id == Result.team_id).where(Result.reason.is_not(None), ~Result.void)
+    is_in_force = Result.void.is_not(True)  # With `void = 0`, SQLite takes the insights' index and reads every result.
+    query = query.outerjoin(Team, Team.id == Result.team_id).where(Result.reason.is_not(None), is_in_force)
     return db.session.execute(query.where(Round.status == DONE, *where).order_by(Result.id)).all()
 
 
