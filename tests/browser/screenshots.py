@@ -31,8 +31,13 @@ def shot(page):
     return Image.open(BytesIO(page.screenshot())).convert("RGB")
 
 
+def loaded(page):
+    page.get_by_text("Looking for the hardest cards").wait_for(state="detached")
+    return page
+
+
 def take(screens, *names):
-    return {name: shot(page) for name, page in screens if name in names}
+    return {name: shot(loaded(page)) for name, page in screens if name in names}
 
 
 def side_by_side(*screens):

@@ -48,7 +48,7 @@ _OURS = select(Pupil).where(Pupil.course_id == bindparam("course"), Pupil.status
 _FREE_NAMES = (
     _OURS.where(Pupil.status.in_((LISTED, JOINED)), Pupil.id.not_in(select(Phone.pupil_id).where(_HOLDS_NAME)))
 ).order_by(Pupil.name_key, Pupil.id)
-_NAMED = _OURS.where(Pupil.name_key == bindparam("key")).order_by(Pupil.id)
+_NAMED = _OURS.where(Pupil.name_key == bindparam("key"))
 
 
 def seated(lesson_id: int, token: str) -> Seated | None:
@@ -113,6 +113,8 @@ def join(
     presence = db.session.get(Presence, (lesson.id, pupil.id)) if pupil else None
     _check_door(lesson, is_present=presence is not None)
     is_new = pupil is None
+    if is_new and found(by_key(Course, lesson.course_id)).roster_only:
+        raise Refusal("That name is not on the class list. Pick yours from the list, or ask your teacher.")
     visit = devices.visit(lesson.id, token)
     pupil = pupil or _enrol(lesson, visit, name)
     device = devices.remember(token, pupil, trusted=is_new and not sharing)
@@ -128,7 +130,7 @@ def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
     if pupil_id:
         return db.session.scalar(_OURS.where(Pupil.id == pupil_id), {"course": lesson.course_id})
     namesakes = db.session.scalars(_NAMED, {"course": lesson.course_id, "key": pupil_key(name)})
-    return min(namesakes, key=lambda pupil: _is_claimed(lesson, pupil), default=None)
+    return min(namesakes, key=lambda pupil: (_is_claimed(lesson, pupil), pupil.id), default=None)
 
 
 def _check_door(lesson: Lesson, is_present: bool) -> None:
@@ -142,8 +144,6 @@ def _check_door(lesson: Lesson, is_present: bool) -> None:
 
 
 def _enrol(lesson: Lesson, visit: Visit, name: str) -> Pupil:
-    if found(by_key(Course, lesson.course_id)).roster_only:
-        raise Refusal("That name is not on the class list. Pick yours from the list, or ask your teacher.")
     if visit.names_made >= identity.MOST_NAMES:
         raise Refusal("This phone has made too many names. Pick yours from the list, or ask your teacher to add it.")
     visit.names_made += 1
