@@ -56,6 +56,8 @@ class Teacher:
             if status == "playing" and not answers:  # On a slow machine, the teams would never get a word in.
                 time.sleep(0.05)
                 return
+            if status == "done":  # Once its pack is played out, the lesson would go on to another mode.
+                self.master.do(f"{self.master.page}/next", mode="easy")
             revealing = status == "playing" and self.last == "reveal"
             self.last = "all" if revealing else "reveal" if status == "playing" else "next"
             time.sleep(self.random.uniform(0.05, 0.3) if self.last == "reveal" else 0)
@@ -87,7 +89,7 @@ def check_scores(server, drafts, pressed):
     marks = Counter(server.rows("SELECT round_id, team_id, card FROM results"))
     assert set(marks.values()) <= {1}
     expected = []
-    for round in server.rows("SELECT * FROM rounds WHERE status = 'done'"):
+    for round in server.rows("SELECT * FROM rounds WHERE status = 'done' AND scored"):
         table = load_game(round.mode, round.dealt, round.state).table
         for (seat,) in server.rows("SELECT team_id FROM seats"):
             draft = drafts.get((seat, round.id))

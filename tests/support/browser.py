@@ -1,5 +1,6 @@
 """Driving Chromium as a teacher at a projector, and as pupils on phones."""
 
+import time
 from functools import cache, partial
 
 from playwright.sync_api import Error, expect
@@ -30,11 +31,13 @@ def year_of(title):
 
 def _despite_reload(navigate, *address, **options):
     """A live screen reloads itself when its seat changes, and that cancels a navigation which has just begun."""
-    try:
-        return navigate(*address, **options)
-    except Error as error:
-        if "ERR_ABORTED" not in error.message and "interrupted by another navigation" not in error.message:
-            raise
+    for _ in range(3):
+        try:
+            return navigate(*address, **options)
+        except Error as error:
+            if "ERR_ABORTED" not in error.message and "interrupted by another navigation" not in error.message:
+                raise
+        time.sleep(0.5)  # Or the reload, which is still on its way, would cancel the next try too.
     return navigate(*address, **options)
 
 
