@@ -94,7 +94,8 @@ def restore_while_serving(file: Path, name: str) -> None:
     with _unpacked(file, name) as backup:
         _replace_with(backup)
     current_app.secret_key = teachers.secret_key()
-    current_app.extensions.pop("anno.packs", None)
+    for kept_by_id in ("anno.packs", "anno.preview"):
+        current_app.extensions.pop(kept_by_id, None)
     if end_streams := current_app.extensions.get("anno.end_streams"):  # Their tickets name rows of the old data.
         end_streams()
 
