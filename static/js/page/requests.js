@@ -53,7 +53,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   delete document.body.dataset.busy;
   const { xhr, requestConfig: request } = detail;
-  if (xhr.getResponseHeader("HX-Redirect")) {
+  if (xhr.getResponseHeader("HX-Redirect") && !xhr.getResponseHeader("X-Signed-Out")) {
     leaving.add(request.elt);
     setTimeout(() => leaving.delete(request.elt), LEAVING_TIME);
   }
