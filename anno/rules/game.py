@@ -1,9 +1,9 @@
 """What every mode offers: start a round, apply a move, give a view, give the marks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from random import Random
 from typing import ClassVar, Self
 
@@ -163,21 +163,10 @@ class Game(ABC):
         """Whether a turned card lies on the right side of every other that has turned."""
         if card not in row:
             return False
-        earlier, later = self._sides_of(card)
         place = row.index(card)
-        return later.isdisjoint(row[:place]) and earlier.isdisjoint(row[place:])
-
-    @cached_property
-    def _sides_of(self) -> Callable[[int], tuple[set[int], set[int]]]:
-        shown = self.table.without_void(self.turned)
-        dates = dict(zip(shown, self.table.dates(shown), strict=True))
-
-        @cache  # A whole hall asks about the same card.
-        def sides_of(card: int) -> tuple[set[int], set[int]]:
-            earlier = {other for other in shown if dates[other].before(dates[card])}
-            return earlier, {other for other in shown if dates[card].before(dates[other])}
-
-        return sides_of
+        clashes = self.table.later_than[card].intersection(row[:place])
+        clashes |= self.table.earlier_than[card].intersection(row[place:])
+        return clashes.isdisjoint(self.table.without_void(self.turned))
 
     def letter(self, card: int) -> str:
         """What the class calls a card, if anything."""
