@@ -92,6 +92,10 @@ class Badge(NamedTuple):
     away: bool = False
 
 
+def _by_seat(rows: Sequence[Any]) -> dict[int, Badge]:
+    return {badge.seat: badge for badge in map(Badge._make, rows)}
+
+
 class Saved(NamedTuple):
     answer: Answer
     version: int
@@ -118,10 +122,10 @@ class Scene:
 
     @cached_property
     def teams(self) -> dict[int, Badge]:
-        return {badge.seat: badge for badge in map(Badge._make, self._rows(_TEAMS))}
+        return _by_seat(self._rows(_TEAMS))
 
     def teams_in(self, seats: Collection[int]) -> dict[int, Badge]:
-        return {row[0]: Badge(*row) for row in self._rows(_SOME_TEAMS, seats=list(seats))}
+        return _by_seat(self._rows(_SOME_TEAMS, seats=list(seats)))
 
     @cached_property
     def own(self) -> bool:
