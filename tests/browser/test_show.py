@@ -277,6 +277,9 @@ def test_boards_are_marked_after_the_flip_and_entered_with_a_key_or_a_tap_a_team
     for key in ("1", "Backspace", "5", "Enter", "ArrowLeft"):
         tour.desk.keyboard.press(key)
     expect(tour.desk.locator(".marking label b")).to_have_text(["5", "?", "?"])
+    for key in ("4", "ArrowRight", "ArrowLeft"):
+        tour.desk.keyboard.press(key)
+    expect(tour.desk.locator(".marking label b")).to_have_text(["4", "?", "?"])
     tour.desk.keyboard.type("12\n7 ")
     tour.desk.evaluate("() => { window.confirm = (question) => { window.asked = question; return false; }; }")
     tour.desk.keyboard.press("PageDown")
