@@ -35,6 +35,9 @@ WEEKS = (
 )
 TOGETHER_WEEK = 2
 _UNITS = ("french-revolution-and-napoleon", "industrial-revolution", "first-world-war", "cold-war")
+# Of the cards that they did not know, once they have met them. Deals differ from one sample to the next, and the cards
+# that come back are the hardest, so with much less a sample might show no progress.
+_LEARNT = 0.6
 _WEEK = timedelta(weeks=1)
 _PRACTISING = {5: 2, 6: 3, 7: 5}  # By week, how many pupils.
 
@@ -50,8 +53,11 @@ class _Minds:
     def believe(self, seat: int, card: Card) -> int:
         """Whoever does not know a card guesses too early, and is vaguer about old things."""
         year = (card.back.date.first + card.back.date.last) // 2 or 1
-        share = self.shares.get(db.session.get_one(Team, seat).pupil_id or 0, 0.3 + seat % TEAMS * 0.1)
-        if self.random.random() < (share**0.7 if card.key in self.met else share):
+        team = db.session.get_one(Team, seat)
+        share = self.shares[team.pupil_id] if team.pupil_id else 0.3 + team.look % TEAMS * 0.1
+        if card.key in self.met:
+            share += (1 - share) * _LEARNT
+        if self.random.random() < share:
             return year
         return add_years(year, round(self.random.gauss(-0.35, 1) * (4 + (2030 - year) / 10)))
 
