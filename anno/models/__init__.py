@@ -5,6 +5,7 @@ from anno.models.courses import Assignment, Course, CourseShare, Device, Pending
 from anno.models.errata import Erratum
 from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
 from anno.models.packs import Pack, PackShare, PendingImport, PendingPicture, Picture, Series, StoredCard
+from anno.models.prepared import Prepared
 from anno.models.results import Knowledge, Member, OwedResults, PlayedCard, Result, Total
 from anno.models.rounds import Call, Draft, Hint, LoggedMove, Round
 from anno.models.teachers import Attempt, Invitation, Setting, SignOut, Teacher
@@ -34,6 +35,7 @@ __all__ = [
     "Phone",
     "Picture",
     "PlayedCard",
+    "Prepared",
     "Presence",
     "Pupil",
     "Result",

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, event, text
 
+from anno.models.prepared import on_driver
 from anno.rules.messages import Refusal
 
 BUSY_MILLISECONDS = 4000
@@ -64,7 +65,8 @@ def _configure_sqlite(engine: Engine) -> None:
     def begin(connection: Connection) -> None:
         # A transaction that reads and then writes must hold the write lock from its start.
         writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        begin_with = "BEGIN IMMEDIATE" if writes else "BEGIN"
+        on_driver(connection, begin_with, lambda driver: driver.execute(begin_with))
 
 
 def _configure_postgresql(engine: Engine) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, func, select
 
-from anno.models import Attempt, db
+from anno.models import Attempt, Prepared, db
 from anno.models.base import now
 from anno.rules.messages import Refusal
 from anno.services.transactions import catch_up, transaction
@@ -14,7 +14,7 @@ from anno.services.transactions import catch_up, transaction
 WINDOW = timedelta(minutes=5)
 COUNTING_LOCK = 0xA221
 
-_COUNTS = (
+_COUNTS = Prepared(
     select(Attempt.key, func.count())
     .where(Attempt.key.in_(bindparam("keys")), Attempt.at > bindparam("since"))
     .group_by(Attempt.key)
@@ -48,7 +48,6 @@ def guarded(limits: Mapping[str, int]) -> Iterator[None]:
 
 
 def _check(limits: Mapping[str, int]) -> None:
-    recently = {"keys": list(limits), "since": now() - WINDOW}
-    counts = db.session.connection().execute(_COUNTS, recently).all() if limits else ()
+    counts = _COUNTS.rows(keys=list(limits), since=now() - WINDOW) if limits else ()
     if any(count >= limits[key] for key, count in counts):
         raise Throttled("Too many wrong tries. Wait five minutes, then try again.")

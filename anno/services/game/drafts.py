@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import Integer, Row, and_, bindparam, delete, select
+from sqlalchemy import Integer, and_, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from anno.models import Draft, Lesson, Round, Seat, db
+from anno.models import Draft, Lesson, Prepared, Round, Seat, db
 from anno.models.lessons import ROUND
 from anno.models.rounds import PLAYING
 from anno.rules import lines
@@ -43,6 +43,22 @@ class Writer:
     pupil_id: int | None = None
 
 
+class _Stored(NamedTuple):
+    version: int
+    writer: str
+    answer: str
+    pupil_id: int | None
+
+
+class _OpenRound(NamedTuple):
+    mode: str
+    dealt: str
+    state: str
+    assigned: list[int]
+    own: bool
+    away: bool | None  # Of the team that saves. None if it has no seat.
+
+
 class Closed(Refusal):
     pass
 
@@ -55,15 +71,15 @@ class Overtaken(Refusal):
 
 
 # Sharing the lesson's row lets teams answer side by side, while a reveal waits for them and they wait for a reveal.
-_HOLD = select(Lesson.id).where(Lesson.id == bindparam("lesson")).with_for_update(read=True)
-_OPEN = (
+_HOLD = Prepared(select(Lesson.id).where(Lesson.id == bindparam("lesson")).with_for_update(read=True))
+_OPEN = Prepared(
     select(Round.mode, Round.dealt, Round.state, Round.assigned, Round.own, Seat.away)
     .join(Lesson, and_(Lesson.round_id == Round.id, Lesson.stage == ROUND))
     .outerjoin(Seat, and_(Seat.lesson_id == Lesson.id, Seat.team_id == bindparam("seat")))
     .where(Lesson.id == bindparam("lesson"), Round.id == bindparam("round"), Round.status == PLAYING)
 )
 _THIS = (Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"), Draft.seat == bindparam("seat"))
-_STORED = select(Draft.version, Draft.writer, Draft.serial, Draft.answer, Draft.pupil_id).where(*_THIS)
+_STORED = Prepared(select(Draft.version, Draft.writer, Draft.answer, Draft.pupil_id).where(*_THIS))
 
 
 def _upsert(insert: sqlite.Insert | postgresql.Insert) -> sqlite.Insert | postgresql.Insert:
@@ -80,10 +96,10 @@ def _upsert(insert: sqlite.Insert | postgresql.Insert) -> sqlite.Insert | postgr
     )
 
 
-_WRITE = {
-    "sqlite": _upsert(sqlite.insert(Draft)).returning(Draft.version),
-    "postgresql": _upsert(postgresql.insert(Draft)).returning(Draft.version),
-}
+_WRITE = Prepared(
+    _upsert(sqlite.insert(Draft)).returning(Draft.version),
+    on_postgresql=_upsert(postgresql.insert(Draft)).returning(Draft.version),
+)
 
 
 def save(place: Place, answer: Answer, done: bool, writer: Writer, edited: Collection[int] | None = None) -> int:
@@ -175,8 +191,9 @@ def _before(lesson: Lesson, place: Place, answer: str | None) -> undoing.Before:
     return undoing.snapshot(lesson) | {"draft": {"slot": place.slot, "seat": place.seat, "answer": answer}}
 
 
-def _stored(place: Place) -> Row[int, str, int, str, int | None] | None:
-    return db.session.connection().execute(_STORED, vars(place)).first()
+def _stored(place: Place) -> _Stored | None:
+    row = _STORED.first(**vars(place))
+    return _Stored(*row) if row else None
 
 
 @transaction()
@@ -185,7 +202,6 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
     answer = question.check(read(question, void), void)
     if void and (earlier := _stored(place)):
         answer = answer.keeping(load_answer(earlier.answer), void)
-    connection = db.session.connection()
     row = {
         "round_id": place.round,
         "slot": place.slot,
@@ -198,11 +214,11 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
         "serial": writer.serial,
         "seen": writer.version or 0,
     }
-    version: int | None = connection.scalar(_WRITE[connection.dialect.name], row)
+    version: int | None = _WRITE.scalar(**row)
     if version is None:
-        stored = connection.execute(_STORED, vars(place)).one()
+        stored = found(_stored(place))
         if stored.writer == row["writer"]:  # A retry of a save that did arrive.
-            return int(stored.version)
+            return stored.version
         refusal = Overtaken("A teammate changed the answer just before you.")
         refusal.version = stored.version
         refusal.answer = load_answer(stored.answer)
@@ -212,19 +228,17 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
 
 
 def _question(place: Place, pupil_id: int | None = None) -> tuple[Question, frozenset[int]]:
-    connection = db.session.connection()
-    if connection.dialect.name != "sqlite":
-        connection.execute(_HOLD, vars(place))
-    row = connection.execute(_OPEN, vars(place)).first()
-    if row and _is_playing(place, row, pupil_id):
-        game = load_game(row.mode, row.dealt, row.state, place.lesson)
+    _HOLD.rows(lesson=place.lesson)
+    row = _OPEN.first(**vars(place))
+    if row and _is_playing(place, round := _OpenRound(*row), pupil_id):
+        game = load_game(round.mode, round.dealt, round.state, place.lesson)
         question = game.question(place.seat)
         if question and question.slot == place.slot:
             return question, game.table.void
     raise Closed("Answers have closed, so that last change does not count.")
 
 
-def _is_playing(place: Place, open_round: Row[*tuple[Any, ...]], pupil_id: int | None) -> bool:
+def _is_playing(place: Place, open_round: _OpenRound, pupil_id: int | None) -> bool:
     if open_round.own:
         player = solo.player(place.lesson, place.seat)
         if player is None or pupil_id not in (None, player.pupil):

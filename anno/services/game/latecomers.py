@@ -2,16 +2,15 @@
 
 from sqlalchemy import ColumnElement, bindparam, exists, select, update
 
-from anno.models import Lesson, Phone, Presence, Visit, db
+from anno.models import Lesson, Phone, Prepared, Presence, Visit, db
 from anno.services.access import lock
 from anno.services.transactions import Notice, announce, transaction
 
-# Built once, since it runs at most presses.
 _ASKING = select(Phone).where(Phone.lesson_id == bindparam("lesson"), Phone.asked_team_id.is_not(None))
 _WALKED_OUT = exists().where(
     Visit.lesson_id == Phone.lesson_id, Visit.token == Phone.token, Visit.left_team_id.is_not(None)
 )
-_NEW = _ASKING.with_only_columns(Phone.id).where(~_WALKED_OUT)
+_NEW = Prepared(_ASKING.with_only_columns(Phone.id).where(~_WALKED_OUT))
 
 
 @transaction()
@@ -24,8 +23,7 @@ def let_in(lesson: Lesson, *where: ColumnElement[bool]) -> None:
 
 def let_in_newcomers(lesson: Lesson) -> None:
     """For when no answer is open. A phone that has walked out of another team goes on waiting for the teacher."""
-    # Past the session, which would write the press in two halves to ask.
-    for phone_id in db.session.connection().scalars(_NEW, {"lesson": lesson.id}).all():
+    for phone_id in _NEW.scalars(lesson=lesson.id):
         _seat(db.session.get_one(Phone, phone_id))
 
 

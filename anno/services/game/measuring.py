@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import bindparam, delete, insert, select
 
-from anno.models import Knowledge, Round, Series, StoredCard, db
+from anno.models import Knowledge, Prepared, Round, Series, StoredCard, db
 from anno.rules import knowledge
 from anno.rules.game import Game
 from anno.rules.table import Card
@@ -13,7 +13,8 @@ from anno.services.content import library
 
 NO_UNIT = ""
 
-_FORGET = delete(Knowledge).where(Knowledge.round_id == bindparam("round"))
+_FORGET = Prepared(delete(Knowledge).where(Knowledge.round_id == bindparam("round")))
+_ADD = Prepared(insert(Knowledge))
 _PACKS = select(Series.pack_id).join(StoredCard).where(StoredCard.id.in_(bindparam("cards")))
 
 
@@ -26,11 +27,9 @@ def record(round: Round, game: Game, seats: Mapping[int | None, int]) -> None:
         for team_id, seat in seats.items()
         if seat in known
     ]
-    connection = db.session.connection()
     if round.unit is not None:
-        connection.execute(_FORGET, {"round": round.id})
-    if rows:
-        connection.execute(insert(Knowledge), rows)
+        _FORGET.run(round=round.id)
+    _ADD.run_for_each(rows)
     round.unit = round.unit or _unit_of(game.table.dealt)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Executable, Select, Text, bindparam, case, cast, exists, func, select
 
-from anno.models import Lesson, Member, Round, Total, db
+from anno.models import Lesson, Member, Prepared, Round, Total, db
 from anno.rules.game import CLASS
 from anno.services.ranking import places
 
@@ -35,9 +35,8 @@ def _summed(who: Any, when: Any, *where: ColumnElement[bool]) -> Select[*tuple[A
     return _TOTALS.add_columns(who, when, *_SUMS).where(*where).group_by(who, when)
 
 
-# Built once, since they run at every press.
-_IN_LESSON = _summed(Total.team_id, Round.lesson_id, Round.lesson_id == bindparam("lesson"))
-_IN_ROUND = _summed(Total.team_id, Round.id, Round.id == bindparam("round"))
+_IN_LESSON = Prepared(_summed(Total.team_id, Round.lesson_id, Round.lesson_id == bindparam("lesson")))
+_IN_ROUND = Prepared(_summed(Total.team_id, Round.id, Round.id == bindparam("round")))
 _RANKED = (
     select(Round.position, Total.team_id, Total.points)
     .add_columns(func.rank().over(partition_by=Round.id, order_by=Total.points.desc()).label("place"))
@@ -45,22 +44,27 @@ _RANKED = (
     .where(Round.lesson_id == bindparam("lesson"), Total.team_id.is_not(None))
     .subquery()
 )
-_WINNERS = select(*_RANKED.c[:3]).where(_RANKED.c.place == 1).order_by(_RANKED.c.position)
+_WINNERS = Prepared(select(*_RANKED.c[:3]).where(_RANKED.c.place == 1).order_by(_RANKED.c.position))
 
 
 def in_lesson(lesson_id: int) -> dict[int, Earned]:
     """By seat, the class's among them."""
-    return {seat: earned[lesson_id] for seat, earned in _ledger(_IN_LESSON, lesson=lesson_id).items()}
+    return _by_seat(_IN_LESSON, lesson=lesson_id)
 
 
 def in_round(round_id: int) -> dict[int, Earned]:
-    return {seat: earned[round_id] for seat, earned in _ledger(_IN_ROUND, round=round_id).items()}
+    return _by_seat(_IN_ROUND, round=round_id)
+
+
+def _by_seat(summed: Prepared, **values: int) -> dict[int, Earned]:
+    rows = summed.many(tuple[int | None, int, int, int | None, int | None], **values)
+    return {seat or CLASS: Earned(points, of_most, most) for seat, _when, points, of_most, most in rows}
 
 
 def winners(lesson_id: int) -> list[set[int]]:
     """For each round that teams scored in, in order: those with its best score, if that was above 0."""
     found: dict[int, set[int]] = {}
-    for position, team, won in db.session.connection().execute(_WINNERS, {"lesson": lesson_id}):
+    for position, team, won in _WINNERS.rows(lesson=lesson_id):
         found.setdefault(position, set()).update([team] if won > 0 else [])
     return list(found.values())
 
@@ -120,8 +124,8 @@ def _seatings(*where: ColumnElement[bool]) -> dict[int, set[str]]:
     return seatings
 
 
-def _ledger(query: Executable, **values: int) -> Ledger:
+def _ledger(query: Executable) -> Ledger:
     ledger: Ledger = defaultdict(dict)
-    for who, when, points, of_most, most in db.session.connection().execute(query, values).all():
+    for who, when, points, of_most, most in db.session.connection().execute(query).all():
         ledger[who or CLASS][when] = Earned(points, of_most, most)
     return ledger

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Integer, bindparam, delete, exists, func, insert, select, update
 
-from anno.models import Lesson, Member, OwedResults, PlayedCard, Presence, Result, Round, Team, Total, db
+from anno.models import Lesson, Member, OwedResults, PlayedCard, Prepared, Presence, Result, Round, Team, Total, db
 from anno.models.rounds import DONE
 from anno.rules.dating.spelling import spell_date
 from anno.rules.game import CLASS, Game
@@ -23,7 +23,9 @@ from anno.services.transactions import Notice, announce, transaction
 LARGEST_CORRECTION = 1000
 
 _ROUND = bindparam("round", type_=Integer)
-_TEAMS = select(Team.id, func.coalesce(Team.merged_into, Team.id)).where(Team.id.in_(bindparam("seats")))
+_TEAMS = Prepared(
+    select(Team.id, func.coalesce(Team.merged_into, Team.id)).where(Team.id.in_(bindparam("seats"))).order_by(Team.id)
+)
 _VOID = (
     update(Result)
     .where(Result.round_id == _ROUND, Result.reason.is_(None))
@@ -33,26 +35,30 @@ _VOID = (
 _UNMEASURED = (Round.status == DONE, Round.unit.is_(None))
 _SEATED = (Presence.lesson_id == bindparam("lesson"), Presence.team_id.is_not(None))
 # A pupil who has left, or whose team was removed, stays in the team for which they have answered.
-_FORGET_MEMBERS = delete(Member).where(
-    Member.round_id == _ROUND, Member.pupil_id.in_(select(Presence.pupil_id).where(*_SEATED))
+_FORGET_MEMBERS = Prepared(
+    delete(Member).where(Member.round_id == _ROUND, Member.pupil_id.in_(select(Presence.pupil_id).where(*_SEATED)))
 )
-_COPY_MEMBERS = insert(Member).from_select(
-    ["round_id", "pupil_id", "team_id"],
-    select(_ROUND, Presence.pupil_id, Presence.team_id).where(*_SEATED),
+_COPY_MEMBERS = Prepared(
+    insert(Member).from_select(
+        ["round_id", "pupil_id", "team_id"],
+        select(_ROUND, Presence.pupil_id, Presence.team_id).where(*_SEATED),
+    )
 )
-_FORGET_CARDS = delete(PlayedCard).where(PlayedCard.round_id == _ROUND)
-_ADD_CARDS = insert(PlayedCard)
-_FORGET_TOTALS = delete(Total).where(Total.round_id == _ROUND)
-_HAS_RESULTS = select(exists().where(Result.round_id == _ROUND, ~Result.void))
-_OWED = select(OwedResults.round_id)
-_OWE = insert(OwedResults)
-_FORGIVE = delete(OwedResults).where(OwedResults.round_id == _ROUND)
-_ADD_TOTALS = insert(Total)
-_ADD_UP = insert(Total).from_select(
-    ["round_id", "team_id", "points", "most"],
-    select(Result.round_id, Result.team_id, func.sum(Result.points), func.sum(Result.most))
-    .where(Result.round_id == _ROUND, ~Result.void)
-    .group_by(Result.round_id, Result.team_id),
+_FORGET_CARDS = Prepared(delete(PlayedCard).where(PlayedCard.round_id == _ROUND))
+_ADD_CARDS = Prepared(insert(PlayedCard))
+_FORGET_TOTALS = Prepared(delete(Total).where(Total.round_id == _ROUND))
+_HAS_RESULTS = Prepared(select(exists().where(Result.round_id == _ROUND, ~Result.void)))
+_OWED = Prepared(select(OwedResults.round_id))
+_OWE = Prepared(insert(OwedResults))
+_FORGIVE = Prepared(delete(OwedResults).where(OwedResults.round_id == _ROUND))
+_ADD_TOTALS = Prepared(insert(Total))
+_ADD_UP = Prepared(
+    insert(Total).from_select(
+        ["round_id", "team_id", "points", "most"],
+        select(Result.round_id, Result.team_id, func.sum(Result.points), func.sum(Result.most))
+        .where(Result.round_id == _ROUND, ~Result.void)
+        .group_by(Result.round_id, Result.team_id),
+    )
 )
 
 
@@ -102,17 +108,16 @@ def record(round: Round, game: Game) -> None:
 
 def record_totals(round: Round, game: Game) -> None:
     """All that the screens need, so that a hall does not wait for thousands of results. `record_owed` adds those."""
-    connection = db.session.connection()
-    if connection.scalar(_HAS_RESULTS, {"round": round.id}):  # Corrections, from before an Undo.
+    if _HAS_RESULTS.scalar(round=round.id):  # Corrections, from before an Undo.
         record(round, game)
         return
     game = game_of(round)
-    connection.execute(_FORGET_TOTALS, {"round": round.id})
+    _FORGET_TOTALS.run(round=round.id)
     earned = {team: game.earnings[seat] for team, seat in _scoring_seats(game).items()}
     totals = [_total(round.id, team, marks) for team, marks in earned.items() if marks]
-    if round.scored and totals:
-        connection.execute(_ADD_TOTALS, totals)
-    connection.execute(_OWE, {"round_id": round.id})
+    if round.scored:
+        _ADD_TOTALS.run_for_each(totals)
+    _OWE.run(round_id=round.id)
 
 
 def _total(round_id: int, team_id: int | None, marks: Sequence[Mark]) -> dict[str, int | None]:
@@ -124,7 +129,7 @@ def _total(round_id: int, team_id: int | None, marks: Sequence[Mark]) -> dict[st
 
 def record_owed() -> None:
     """It runs once the screens have been served, before anything reads results, and so after a crash too."""
-    for round_id in db.session.connection().scalars(_OWED).all():
+    for round_id in _OWED.scalars():
         _record_owed(round_id)
 
 
@@ -144,15 +149,13 @@ def _record_if_owed(round: Round) -> None:
 
 def _forgive(round: Round) -> bool:
     """Whether its results were owed."""
-    return db.session.connection().execute(_FORGIVE, {"round": round.id}).rowcount > 0
+    return _FORGIVE.run(round=round.id) > 0
 
 
 def _record_cards(round: Round, game: Game) -> None:
     keys = {game.table.cards[card].key for card in game.table.without_void(game.turned)}
-    connection = db.session.connection()
-    connection.execute(_FORGET_CARDS, {"round": round.id})
-    if keys:
-        connection.execute(_ADD_CARDS, [{"round_id": round.id, "card_key": key} for key in keys])
+    _FORGET_CARDS.run(round=round.id)
+    _ADD_CARDS.run_for_each([{"round_id": round.id, "card_key": key} for key in keys])
 
 
 def measure_earlier_rounds(course_id: int) -> None:
@@ -196,7 +199,8 @@ def _scoring_seats(game: Game) -> dict[int | None, int]:
     """
     seats: dict[int | None, int] = {None: CLASS} if CLASS in game.earnings else {}
     partners = [team for team, seat in game.table.partners.items() if seat in game.earnings]
-    for team, team_id in db.session.execute(_TEAMS.order_by(Team.id), {"seats": [*game.earnings, *partners]}):
+    db.session.flush()
+    for team, team_id in _TEAMS.many(tuple[int, int], seats=[*game.earnings, *partners]):
         seat = game.table.side_of(team)
         if team_id not in seats or game.total(seat) > game.total(seats[team_id]):
             seats[team_id] = seat
@@ -220,7 +224,7 @@ def record_members(lesson: Lesson, round: Round) -> None:
         solo.record_members(lesson, round)
         return
     for statement in (_FORGET_MEMBERS, _COPY_MEMBERS):
-        db.session.connection().execute(statement, {"lesson": lesson.id, "round": round.id})
+        statement.run(lesson=lesson.id, round=round.id)
 
 
 def void(round: Round) -> None:
@@ -232,9 +236,9 @@ def void(round: Round) -> None:
 def add_up(round: Round) -> None:
     """Only a round that was played to its end, with points, has totals."""
     db.session.flush()
-    db.session.connection().execute(_FORGET_TOTALS, {"round": round.id})
+    _FORGET_TOTALS.run(round=round.id)
     if round.status == DONE and round.scored:
-        db.session.connection().execute(_ADD_UP, {"round": round.id})
+        _ADD_UP.run(round=round.id)
 
 
 @transaction()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import bindparam, exists, select
 
-from anno.models import Draft, Lesson, Phone, Round, Seat, db
+from anno.models import Draft, Lesson, Phone, Prepared, Round, Seat, db
 from anno.models.lessons import LOBBY, PLAN, ROUND
 from anno.models.planning import Fields, Settings
 from anno.models.rounds import DONE, PLAYING
@@ -19,9 +19,11 @@ from anno.services.game.sources import cards_from
 from anno.services.game.ways import solo
 
 DEFAULTS = Settings()
-_SEATS = select(Seat.team_id, Seat.away).where(Seat.lesson_id == bindparam("lesson"))
-_DRAFTS = select(Draft.seat, Draft.answer).where(Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"))
-_HAS_PHONES = select(exists().where(Phone.lesson_id == bindparam("lesson")))
+_SEATS = Prepared(select(Seat.team_id, Seat.away).where(Seat.lesson_id == bindparam("lesson")))
+_DRAFTS = Prepared(
+    select(Draft.seat, Draft.answer).where(Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"))
+)
+_HAS_PHONES = Prepared(select(exists().where(Phone.lesson_id == bindparam("lesson"))))
 _ROUNDS = select(Round).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
 _ROUNDS_THAT_ARE = _ROUNDS.where(Round.status.in_(bindparam("statuses")))
 
@@ -137,10 +139,12 @@ def idle_players(players: Iterable[solo.Player], round: Round) -> frozenset[int]
 
 def teams_seated(lesson: Lesson) -> dict[int, bool]:
     """Whether each is away."""
-    return dict(db.session.execute(_SEATS, {"lesson": lesson.id}).all())
+    db.session.flush()
+    return dict(_SEATS.many(tuple[int, bool], lesson=lesson.id))
 
 
 def room_of(lesson: Lesson, round: Round, slot: str | None = None) -> Room:
+    db.session.flush()
     if round.own:
         players = solo.players(lesson.id)
         seats = tuple(players)
@@ -149,10 +153,10 @@ def room_of(lesson: Lesson, round: Round, slot: str | None = None) -> Room:
         teams = teams_seated(lesson)
         seats = tuple(sorted(teams))
         idle = frozenset(seat for seat, away in teams.items() if is_idle(seat, away, round.assigned))
-    written = db.session.execute(_DRAFTS, {"round": round.id, "slot": slot}).all() if slot else []
+    written = _DRAFTS.many(tuple[int, str], round=round.id, slot=slot) if slot else []
     return Room(
         seats=seats,
         idle=idle,
         drafts={seat: load_answer(answer) for seat, answer in written},
-        phones=bool(round.state or db.session.scalar(_HAS_PHONES, {"lesson": lesson.id})),
+        phones=bool(round.state or _HAS_PHONES.scalar(lesson=lesson.id)),
     )

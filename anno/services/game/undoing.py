@@ -18,7 +18,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import delete, exists, insert, select, update
 
-from anno.models import Call, Draft, Hint, Knowledge, Lesson, LoggedMove, Member, Result, Round, db
+from anno.models import Call, Draft, Hint, Knowledge, Lesson, LoggedMove, Member, Prepared, Result, Round, db
 from anno.models.rounds import DONE, PLANNED, PLAYING
 from anno.rules.dating.dates import Date
 from anno.rules.game import CLASS
@@ -31,7 +31,7 @@ from anno.services.transactions import Unconfirmed
 
 Before = dict[str, Any]
 
-_LOG = insert(LoggedMove)
+_LOG = Prepared(insert(LoggedMove))
 
 
 def snapshot(lesson: Lesson) -> Before:
@@ -43,8 +43,7 @@ def snapshot(lesson: Lesson) -> Before:
 
 
 def log(lesson: Lesson, kind: str, before: Before, seat: int | None = None) -> None:
-    row = {"lesson_id": lesson.id, "revision": lesson.revision, "kind": kind, "seat": seat, "before": before}
-    db.session.connection().execute(_LOG, row)
+    _LOG.run(lesson_id=lesson.id, revision=lesson.revision, kind=kind, seat=seat, before=before)
 
 
 def last(lesson: Lesson) -> LoggedMove | None:

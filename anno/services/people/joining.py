@@ -5,7 +5,21 @@ from dataclasses import dataclass
 from sqlalchemy import and_, bindparam, exists, func, select
 from sqlalchemy.orm import joinedload
 
-from anno.models import Assignment, Course, Device, Draft, Lesson, Phone, Presence, Pupil, Seat, Visit, by_key, db
+from anno.models import (
+    Assignment,
+    Course,
+    Device,
+    Draft,
+    Lesson,
+    Phone,
+    Prepared,
+    Presence,
+    Pupil,
+    Seat,
+    Visit,
+    by_key,
+    db,
+)
 from anno.models.courses import ANONYMISED, JOINED, LISTED
 from anno.models.lessons import PODIUM
 from anno.rules.messages import Refusal
@@ -31,7 +45,7 @@ class Seated:
     edition: int = 0
 
 
-_SEATED = (
+_SEATED = Prepared(
     select(Phone.id, Phone.pupil_id, Presence.team_id, Phone.waiting, Phone.asked_team_id, Phone.edition)
     .outerjoin(Presence, and_(Presence.lesson_id == Phone.lesson_id, Presence.pupil_id == Phone.pupil_id))
     .where(Phone.token == bindparam("token"), Phone.lesson_id == bindparam("lesson"))
@@ -41,9 +55,9 @@ _SEATED = (
 # Built once, since a hall runs these 2,000 times within a minute.
 _HOLDS_NAME = (Phone.lesson_id == bindparam("lesson")) & (~Phone.waiting | Phone.asked_team_id.is_not(None))
 _IS_CLAIMED = select(exists().where(_HOLDS_NAME, Phone.pupil_id == bindparam("pupil")))
-_HAS_PLAYED = select(exists().where(Device.token == bindparam("token")))
+_HAS_PLAYED = Prepared(select(exists().where(Device.token == bindparam("token"))))
 _WITH_CODE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.code == bindparam("code"))
-_PHONES = select(func.count()).where(Phone.lesson_id == bindparam("lesson"))
+_PHONES = Prepared(select(func.count()).where(Phone.lesson_id == bindparam("lesson")))
 _OURS = select(Pupil).where(Pupil.course_id == bindparam("course"), Pupil.status != ANONYMISED)
 _FREE_NAMES = (
     _OURS.where(Pupil.status.in_((LISTED, JOINED)), Pupil.id.not_in(select(Phone.pupil_id).where(_HOLDS_NAME)))
@@ -52,11 +66,11 @@ _NAMED = _OURS.where(Pupil.name_key == bindparam("key"))
 
 
 def seated(lesson_id: int, token: str) -> Seated | None:
-    row = db.session.connection().execute(_SEATED, {"token": token, "lesson": lesson_id}).first()
+    row = _SEATED.first(token=token, lesson=lesson_id)
     if row is None:
         return None
-    team = None if row.waiting else row.team_id
-    return Seated(row.id, row.pupil_id, team, row.waiting, row.asked_team_id, row.edition)
+    phone, pupil, team, waiting, asked_team, edition = row
+    return Seated(phone, pupil, None if waiting else team, waiting, asked_team, edition)
 
 
 def sharing(lesson: Lesson, token: str) -> list[Pupil]:
@@ -75,7 +89,7 @@ def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Less
     """A school shares one address. Its limit is wide, and spares signed QR codes and phones that have played."""
     code = read_code(typed)
     limits = {f"code:{token}": 10}
-    if not scanned and not db.session.connection().scalar(_HAS_PLAYED, {"token": token}):
+    if not scanned and not _HAS_PLAYED.scalar(token=token):
         limits[f"codes:{address}"] = 300
     with guarded({} if scanned else limits):
         lesson = db.session.scalar(_WITH_CODE, {"code": code})
@@ -134,8 +148,7 @@ def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
 
 
 def _check_door(lesson: Lesson, is_present: bool) -> None:
-    phones = db.session.connection().scalar(_PHONES, {"lesson": lesson.id}) or 0
-    if phones >= MOST_PHONES:
+    if _PHONES.scalar(lesson=lesson.id) >= MOST_PHONES:
         raise Refusal("A lesson can have at most 5,000 phones.")
     if lesson.stage == PODIUM and not is_present:
         raise Refusal("This lesson has ended.")

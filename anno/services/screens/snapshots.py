@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Executable, Integer, bindparam, select
+from sqlalchemy import Integer, bindparam, select
 
 from anno.models import (
     Course,
@@ -15,6 +15,7 @@ from anno.models import (
     Hint,
     Lesson,
     Phone,
+    Prepared,
     Presence,
     Pupil,
     Round,
@@ -43,7 +44,6 @@ from anno.services.screens.scoreboard import Board, Praise
 GREY = 8  # The look of a pupil who has no team.
 _MOST_NAMED = 48
 
-# Building a statement takes longer than running it, and these run at every press.
 _LESSON = bindparam("lesson", type_=Integer)
 _ROUND = bindparam("round", type_=Integer)
 _LOAD = (
@@ -51,38 +51,44 @@ _LOAD = (
     .outerjoin(Round, (Round.id == Lesson.round_id) & (Lesson.stage == ROUND))
     .where(Lesson.id == _LESSON)
 )
-_TEAMS = select(Team.id, Team.name, Team.look, Seat.away).join(Seat).where(Seat.lesson_id == _LESSON).order_by(Team.id)
-_SOME_TEAMS = _TEAMS.where(Seat.team_id.in_(bindparam("seats")))
-_DRAFTS = (
+_BADGES = (
+    select(Team.id, Team.name, Team.look, Seat.away).join(Seat).where(Seat.lesson_id == _LESSON).order_by(Seat.team_id)
+)
+_TEAMS = Prepared(_BADGES)
+_SOME_TEAMS = Prepared(_BADGES.where(Seat.team_id.in_(bindparam("seats"))))
+_DRAFTS = Prepared(
     select(Draft.seat, Draft.answer, Draft.version, Draft.done, Pupil.name)
     .outerjoin(Pupil, Pupil.id == Draft.pupil_id)
     .where(Draft.round_id == _ROUND, Draft.slot == bindparam("slot"))
 )
-_PLANNED_MODE = (
+_PLANNED_MODE = Prepared(
     select(Round.mode).where(Round.lesson_id == _LESSON, Round.status == PLANNED).order_by(Round.position).limit(1)
 )
-_HINTS = select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id)
-_ADMITTED = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
-_PEOPLE = select(Pupil.name, Presence.team_id).join(Presence).where(Presence.lesson_id == _LESSON).order_by(Pupil.id)
-_MEMBERS = (
+_HINTS = Prepared(select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id))
+_LET_IN = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
+_ADMITTED = Prepared(_LET_IN)
+_PEOPLE = Prepared(
+    select(Pupil.name, Presence.team_id).join(Presence).where(Presence.lesson_id == _LESSON).order_by(Pupil.id)
+)
+_MEMBERS = Prepared(
     select(Presence.team_id, Pupil.name)
     .join(Pupil)
     .where(Presence.lesson_id == _LESSON, Presence.team_id.in_(bindparam("seats")))
     .order_by(Pupil.id)
 )
-_WITH_PHONES = (
-    select(Presence.team_id).where(Presence.lesson_id == _LESSON, Presence.pupil_id.in_(_ADMITTED)).distinct()
+_WITH_PHONES = Prepared(
+    select(Presence.team_id).where(Presence.lesson_id == _LESSON, Presence.pupil_id.in_(_LET_IN)).distinct()
 )
 _WAITING = select(Phone).where(Phone.lesson_id == _LESSON, Phone.waiting).order_by(Phone.id)
-_EDITIONS = select(Phone.id, Phone.edition).where(Phone.id.in_(bindparam("phones")))
-_SEATS = (
+_EDITIONS = Prepared(select(Phone.id, Phone.edition).where(Phone.id.in_(bindparam("phones"))))
+_SEATS = Prepared(
     select(Phone.id, Phone.pupil_id, Presence.team_id, Phone.waiting, Phone.asked_team_id)
     .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
     .where(Phone.id.in_(bindparam("phones")), Phone.lesson_id == _LESSON)
 )
 _OWNER = select(Course.owner_id).where(Course.id == bindparam("course"), Course.hidden.is_(None))
 _COLLEAGUES = select(CourseShare.teacher_id).where(CourseShare.course_id == bindparam("course"))
-_TOKENS = select(Teacher.token).where(Teacher.id.in_(_OWNER) | Teacher.id.in_(_COLLEAGUES))
+_TOKENS = Prepared(select(Teacher.token).where(Teacher.id.in_(_OWNER) | Teacher.id.in_(_COLLEAGUES)))
 
 
 class Badge(NamedTuple):
@@ -92,8 +98,8 @@ class Badge(NamedTuple):
     away: bool = False
 
 
-def _by_seat(rows: Sequence[Any]) -> dict[int, Badge]:
-    return {badge.seat: badge for badge in map(Badge._make, rows)}
+def _by_seat(badges: Sequence[Badge]) -> dict[int, Badge]:
+    return {badge.seat: badge for badge in badges}
 
 
 class Saved(NamedTuple):
@@ -122,10 +128,10 @@ class Scene:
 
     @cached_property
     def teams(self) -> dict[int, Badge]:
-        return _by_seat(self._rows(_TEAMS))
+        return _by_seat(_TEAMS.many(Badge, lesson=self.lesson.id))
 
     def teams_in(self, seats: Collection[int]) -> dict[int, Badge]:
-        return _by_seat(self._rows(_SOME_TEAMS, seats=list(seats)))
+        return _by_seat(_SOME_TEAMS.many(Badge, lesson=self.lesson.id, seats=list(seats)))
 
     @cached_property
     def own(self) -> bool:
@@ -170,7 +176,7 @@ class Scene:
     def drafts(self) -> dict[int, Saved]:
         if not (self.round and self.game and self.game.slot):
             return {}
-        rows = self._rows(_DRAFTS, slot=self.game.slot)
+        rows = _DRAFTS.many(tuple[int, str, int, bool, str | None], round=self.round.id, slot=self.game.slot)
         return {seat: Saved(load_answer(answer), version, done, by) for seat, answer, version, done, by in rows}
 
     @cached_property
@@ -200,7 +206,7 @@ class Scene:
     def hints(self) -> dict[int | None, tuple[str, ...]]:
         hints: dict[int | None, tuple[str, ...]] = {}
         if self.round:
-            for seat, text in self._rows(_HINTS):
+            for seat, text in _HINTS.rows(round=self.round.id):
                 hints[seat] = (*hints.get(seat, ()), text)
         return hints
 
@@ -314,7 +320,7 @@ class Scene:
 
     @cached_property
     def people(self) -> list[Person]:
-        return [Person(*row) for row in self._rows(_PEOPLE)]
+        return _PEOPLE.many(Person, lesson=self.lesson.id)
 
     @cached_property
     def members(self) -> dict[int | None, list[str]]:
@@ -326,7 +332,7 @@ class Scene:
     def members_of(self, seats: Collection[int]) -> dict[int | None, list[str]]:
         """So that a pupil who joins a hall does not wait for the whole register."""
         members = defaultdict(list)
-        for seat, name in self._rows(_MEMBERS, seats=list(seats)):
+        for seat, name in _MEMBERS.many(tuple[int, str], lesson=self.lesson.id, seats=list(seats)):
             members[seat].append(name)
         return members
 
@@ -334,9 +340,9 @@ class Scene:
     def phoneless(self) -> list[int]:
         """Of the teams that are asked."""
         if self.own:
-            admitted = {pupil for (pupil,) in self._rows(_ADMITTED)}
+            admitted = {pupil for (pupil,) in _ADMITTED.many(tuple[int], lesson=self.lesson.id)}
             return [seat for seat in self.asked if self.players[seat].pupil not in admitted]
-        with_phones = {seat for (seat,) in self._rows(_WITH_PHONES)}
+        with_phones = {seat for (seat,) in _WITH_PHONES.many(tuple[int | None], lesson=self.lesson.id)}
         return [seat for seat in self.asked if seat not in with_phones]
 
     @cached_property
@@ -350,7 +356,7 @@ class Scene:
     @property
     def planned_mode(self) -> str:
         """Of the round that is up next, if somebody has chosen it."""
-        return "".join(mode for (mode,) in self._rows(_PLANNED_MODE))
+        return _PLANNED_MODE.scalar(lesson=self.lesson.id) or ""
 
     @cached_property
     def terms(self) -> Terms | None:
@@ -390,7 +396,7 @@ class Scene:
 
     def phone_seats(self, phones: Collection[int]) -> dict[int, tuple[int | None, bool]]:
         """The seat of each of these phones that is still in the room, and whether it still waits to be let in."""
-        rows = self._rows(_SEATS, phones=list(phones))
+        rows = _SEATS.rows(lesson=self.lesson.id, phones=list(phones))
         own_seats = {player.pupil: seat for seat, player in self.players.items()}
         return {
             phone: (asked if waiting else own_seats.get(pupil, team), waiting)
@@ -398,14 +404,10 @@ class Scene:
         }
 
     def phone_editions(self, phones: Collection[int]) -> dict[int, int]:
-        return dict(self._rows(_EDITIONS, phones=list(phones)))
+        return dict(_EDITIONS.rows(phones=list(phones)))
 
     def teacher_tokens(self) -> set[str]:
-        return {token for (token,) in self._rows(_TOKENS, course=self.lesson.course_id)}
-
-    def _rows(self, query: Executable, **values: object) -> Sequence[Any]:
-        values |= {"lesson": self.lesson.id, "round": self.lesson.round_id}
-        return db.session.connection().execute(query, values).all()
+        return set(_TOKENS.scalars(course=self.lesson.course_id))
 
 
 def of(lesson: Lesson) -> Scene | None:

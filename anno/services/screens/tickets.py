@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from itsdangerous import BadData, URLSafeSerializer
 from sqlalchemy import bindparam, select
 
-from anno.models import SignOut, db
+from anno.models import Prepared, SignOut
 from anno.services.names import digest
 from anno.services.screens.snapshots import Scene
 
@@ -84,7 +84,7 @@ def revoked(scene: Scene, tickets: Collection[Ticket]) -> set[Ticket]:
     return {ticket for ticket in tickets if not holds(ticket)}
 
 
-_SIGNED_OUT = select(SignOut.bearer).where(SignOut.bearer.in_(bindparam("bearers", expanding=True)))
+_SIGNED_OUT = Prepared(select(SignOut.bearer).where(SignOut.bearer.in_(bindparam("bearers", expanding=True))))
 
 
 def _still_teaching(scene: Scene, bearers: set[str]) -> set[str]:
@@ -92,5 +92,5 @@ def _still_teaching(scene: Scene, bearers: set[str]) -> set[str]:
     if not bearers:
         return set()
     teachers = set(map(digest, scene.teacher_tokens()))
-    signed_out = db.session.connection().scalars(_SIGNED_OUT, {"bearers": list(bearers)})
+    signed_out = _SIGNED_OUT.scalars(bearers=list(bearers))
     return {bearer for bearer in bearers.difference(signed_out) if bearer.partition(".")[0] in teachers}

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sqlalchemy import bindparam, select
 
-from anno.models import Call, Lesson, db
+from anno.models import Call, Lesson, Prepared, db
 from anno.models.rounds import PLAYING
 from anno.rules.calls import Calls
 from anno.rules.game import Game
@@ -13,7 +13,7 @@ from anno.services.access import lock
 from anno.services.game.rounds import game_of, on_table, teams_seated
 from anno.services.transactions import Notice, announce, transaction
 
-_CALLS = select(Call.slot, Call.seat, Call.yes).where(Call.round_id == bindparam("round"))
+_CALLS = Prepared(select(Call.slot, Call.seat, Call.yes).where(Call.round_id == bindparam("round")))
 
 
 def may_call(game: Game, team: int) -> bool:
@@ -35,7 +35,7 @@ def call(lesson: Lesson, team: int, round_id: int, slot: str, yes: bool) -> None
 
 def in_round(round_id: int) -> Calls:
     calls: dict[str, dict[int, bool]] = defaultdict(dict)
-    for slot, seat, yes in db.session.connection().execute(_CALLS, {"round": round_id}):
+    for slot, seat, yes in _CALLS.rows(round=round_id):
         calls[slot][seat] = yes
     return calls
 
