@@ -1,5 +1,8 @@
+import os
+import time
+
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from sqlalchemy import delete
 
 from anno.factory import create_app
@@ -10,12 +13,21 @@ from anno.services.transactions import transaction
 from tests.support.outside.postgres import Postgres
 from tests.support.people import PASSWORD, Visitor
 
-settings.register_profile("anno", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "anno", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("anno")
 
 TEACHERS = ("Owner", "Colleague")
 
 collect_ignore = ["plugins"]  # They only run in a copy of the project.
+
+
+def pytest_configure():
+    """The tests and all that they start are in the time zone where it is noon, so that today stays the same day."""
+    if hasattr(time, "tzset"):
+        os.environ["TZ"] = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"  # These names count hours to the west.
+        time.tzset()
 
 
 def pytest_addoption(parser):
