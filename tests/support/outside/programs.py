@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,5 +36,9 @@ def initdb():
 
 
 def free_port():
+    """It is left in TIME_WAIT. For a minute Linux then gives it to nobody else, but a server can ask for it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        if sys.platform == "linux":
+            with socket.create_connection(listener.getsockname()):
+                listener.accept()[0].close()
         return listener.getsockname()[1]
