@@ -62,7 +62,10 @@ def test_from_a_list_to_a_gradebook_file(school):
         wall.next()
     for phone, knows in ((ana, True), (bo, False)):
         phone.sees("Exit ticket")
-        phone.arrange(sorted(phone.titles(), key=EVENTS.get, reverse=not knows))
+        row = sorted(phone.titles(), key=EVENTS.get)
+        phone.arrange(row)  # The only row that is never dealt, so a card is sure to move.
+        if not knows:
+            phone.arrange(row[::-1])
         phone.saved()
     while not page.locator(".podium").count():
         wall.next()

@@ -16,6 +16,7 @@ def test_a_phone_practises_in_class_and_comes_back_by_itself(school):
     ana.button("Practise").tap()
     first, second, *others = sorted(ana.titles(), key=year_of)
     wall.sees("1 of 1 has begun")
+    ana.arrange([first, second, *others])  # The only row that is never dealt, so a card is sure to move.
     ana.arrange([second, first, *others])
     ana.saved()
     ana.move(ana.page.locator(".thumb .primary").tap)
