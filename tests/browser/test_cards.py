@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browser import let_through
 from tests.support.packs import picture
 
 LIST = "Title\tDate\nMagna Carta\t1215\nBattle of Hastings\t1066 or 1067\nThe Armada\t1588\nGreat Fire of London\t1666"
@@ -94,7 +95,7 @@ def test_cards_typed_faster_than_the_server_answers_are_not_lost(school):
     page.route("**/cards", lambda route: held.append(route))
     type_cards(page, ("Bastille", "1789"), ("Vikings", "before 879"), ("Haiti", "1804"))
     page.keyboard.type("Half a tit")
-    held[0].continue_()
+    let_through(page, held)
     page.unroute("**/cards")
     expect(page.locator("#cards .title")).to_have_text(["Bastille", "Haiti"])
     title = page.get_by_label("Title", exact=True)

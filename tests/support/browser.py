@@ -8,6 +8,7 @@ from playwright.sync_api import Error, expect
 from anno.services.content import library
 from tests.support.outside.programs import chromium
 from tests.support.people import PASSWORD
+from tests.support.remote import eventually
 
 # Not localhost: real phones get plain HTTP, with no secure context.
 HOST = "anno.test"
@@ -27,6 +28,12 @@ def shipped_dates():
 
 def year_of(title):
     return shipped_dates()[title].first
+
+
+def let_through(page, held):
+    """Sends on the first of the requests that a route holds back, once there is one."""
+    eventually(lambda: page.evaluate("true") and held)  # Playwright calls a route only while it is being called.
+    held[0].continue_()
 
 
 def _despite_reload(navigate, *address, **options):

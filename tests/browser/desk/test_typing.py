@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.test_cards import LIST, new_pack, paste_list, type_cards
+from tests.support.browser import let_through
 from tests.support.people import PASSWORD
 
 # Every question is noted, and answered as the test has said.
@@ -112,7 +113,7 @@ def test_the_import_preview_loses_no_typing_and_no_click(school):
     held = []
     page.route("**/row?*", lambda route: held.append(route))
     page.get_by_role("button", name="The month:").click()
-    held[0].continue_()
+    let_through(page, held)
     page.unroute("**/row?*")
     expect(page.locator("#verdict-6")).to_contain_text("4 July 1776")
 

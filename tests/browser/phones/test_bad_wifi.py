@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from anno.services.content import library
+from tests.support.browser import let_through
 from tests.support.outside.relay import Relay
 
 
@@ -133,7 +134,7 @@ def before_the_scripts(phone, act):
     with phone.page.expect_request("**/live/stream.js"):
         phone.page.reload(wait_until="commit")
     act()
-    held[0].continue_()
+    let_through(phone.page, held)
 
 
 def test_what_is_typed_and_tapped_before_the_scripts_arrive(school):
