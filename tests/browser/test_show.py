@@ -7,17 +7,40 @@ from playwright.sync_api import expect
 
 from anno.rules.game import Move
 from anno.services.content import library
-from anno.services.game import timers
 from anno.services.game.rounds import rounds_of
 from tests.browser.test_accessibility import faults, tab_to
+from tests.browser.test_table import post
 from tests.support import filming
 from tests.support.browser import School
 from tests.support.cards import cards
 from tests.support.filming import dealt, ended, until_reveal, watch
-from tests.support.lessons import game_in, plan_any, press, seats_in
+from tests.support.lessons import game_in, plan_any, press, put, reveal, seats_in
 from tests.support.server import Server
 from tests.support.tour import backstage
 
+# A beat's timers wait for goTo, so its steps come at their moments however busy the machine is.
+STOP_THE_CLOCK = """() => {
+  const [set, clear, held] = [setTimeout, clearTimeout, new Map()];
+  const hold = (run, moment, ...given) => {
+    const id = set(() => null);
+    held.set(id, { moment, run: () => run(...given) });
+    return id;
+  };
+  const holdItsTimers = () => {
+    window.setTimeout = hold;
+    queueMicrotask(() => { window.setTimeout = set; });
+  };
+  addEventListener("anno:beat", holdItsTimers, { capture: true });
+  window.clearTimeout = (id) => held.delete(id) || clear(id);
+  window.now = 0;
+  window.toCome = () => [...held.values()].map(({ moment }) => moment);
+  window.goTo = (then) => {
+    now = then;
+    for (const [id, { moment, run }] of held) if (moment <= now && held.delete(id)) run();
+  };
+}"""
+FINISH_MOVING = """() => document.getAnimations()
+  .filter((one) => one.effect.getComputedTiming().endTime < Infinity).forEach((one) => one.finish())"""
 # Notes when each of these parts is first to be seen, what moves, and how many notes sound.
 NOTE = """(parts) => {
   Object.assign(window, { seen: {}, moved: [], notes: 0 });
@@ -28,7 +51,7 @@ NOTE = """(parts) => {
     if (document.querySelector("#frame").dataset.revision === revision) return;
     for (const [name, selector] of Object.entries(parts)) {
       const part = document.querySelector(selector);
-      if (part && getComputedStyle(part).visibility === "visible") seen[name] ??= Date.now();
+      if (part && getComputedStyle(part).visibility === "visible") seen[name] ??= now;
     }
     moved.push(...document.getAnimations().filter((one) => one.effect.getComputedTiming().duration > 0));
   };
@@ -66,18 +89,29 @@ def tour(chromium, tmp_path_factory):
         yield tour
 
 
+def to_come(page):
+    """The moments of the steps, once a beat has begun on a stopped clock."""
+    return page.wait_for_function("() => toCome().length && toCome()").json_value()
+
+
 def played(tour, lesson, button, wall, phone):
     """Presses, and returns the parts of the wall in the order that they came, and when each part of either did."""
     watch(tour, lesson)
-    tour.desk.evaluate(NOTE, wall)
-    tour.phone.evaluate(NOTE, phone)
+    screens = {page: parts for page, parts in ((tour.desk, wall), (tour.phone, phone)) if parts}
+    for page, parts in screens.items():
+        page.evaluate(STOP_THE_CLOCK)
+        page.evaluate(NOTE, parts)
     tour.desk.locator(button).click()
-    for page, parts in ((tour.desk, wall), (tour.phone, phone)):
+    for moment in sorted({moment for page in screens for moment in to_come(page)}):
+        for page in screens:
+            page.evaluate("moment => goTo(moment)", moment)
+    for page, parts in screens.items():
         page.wait_for_function("count => Object.keys(seen).length === count", arg=len(parts))
+        page.evaluate(FINISH_MOVING)
     ended(tour.desk)
     moments = tour.desk.evaluate("seen")
     assert len(set(moments.values())) == len(wall)
-    return sorted(moments, key=moments.get), moments | tour.phone.evaluate("seen")
+    return sorted(moments, key=moments.get), moments | (tour.phone.evaluate("seen") if phone else {})
 
 
 def hold_the_breath(tour):
@@ -120,6 +154,7 @@ def test_a_card_slides_only_after_its_flip_and_a_second_press_cuts_the_beat_shor
         return lying.evaluate_all("all => all.map(one => [one.closest('li').offsetLeft, one.textContent])")
 
     before = sorted(letters())
+    tour.desk.evaluate(STOP_THE_CLOCK)
     tour.desk.keyboard.press("PageDown")
     filming.pending(tour.desk, "flip slide count story")
     assert [letter for _, letter in sorted(letters())] == [letter for _, letter in before]
@@ -194,7 +229,10 @@ def test_no_label_of_the_round_that_is_up_next_is_cut(tour):
 
 def test_the_podium_comes_from_third_to_first_and_the_phones_wait_for_it(tour):
     lesson = dealt(tour, "hard", 3)
-    tour.play_planned(lesson)
+    years = [card.back.date.first for card in game_in(lesson).table.dealt]
+    for seat, off in zip(seats_in(lesson), (0, 10, 50), strict=True):
+        put(lesson, seat, years={year: year - off for year in years})
+    reveal(lesson)
     press(lesson)
     wall = {place: f".place-{place} .who" for place in "321"}
     order, moments = played(tour, lesson, "#next", wall, {"phone": ".standing.final"})
@@ -206,10 +244,12 @@ def test_the_podium_comes_from_third_to_first_and_the_phones_wait_for_it(tour):
 
 def notes_at_a_press(tour, lesson, *keys):
     watch(tour, lesson)
+    tour.desk.evaluate(STOP_THE_CLOCK)
     tour.desk.evaluate(NOTE, {})
     for key in (*keys, "PageDown"):
         tour.desk.evaluate("notes = 0")
         tour.desk.keyboard.press(key)
+    tour.desk.evaluate("moment => goTo(moment)", min(to_come(tour.desk)))
     filming.pending(tour.desk, "slide count story")
     return tour.desk.evaluate("notes")
 
@@ -227,10 +267,10 @@ def test_the_mute_is_remembered_and_a_sober_round_is_silent_until_sound_is_turne
 
 def test_the_last_seconds_tick(tour):
     lesson = dealt(tour, "hard")
-    timers.set_timer(lesson, 6)
     watch(tour, lesson)
     tour.desk.evaluate(NOTE, {})
     tour.desk.keyboard.press("Shift+A")
+    post(tour.desk, f"lessons/{lesson.id}/timer", seconds=6)
     tour.desk.wait_for_function("() => notes > 0 && !document.querySelector('[data-beat]')")
 
 
@@ -288,6 +328,7 @@ def test_boards_are_marked_after_the_flip_and_entered_with_a_key_or_a_tap_a_team
     tour.desk.keyboard.press("PageDown")
     expect(tour.desk.locator("#next")).to_have_text("Scores")
     expect(tour.desk.locator(".verdicts .gain")).to_have_text(["+12", "+7", "+3"])
+    tour.desk.evaluate(STOP_THE_CLOCK)
     tour.desk.keyboard.press("PageDown")
     cut_short(tour.desk)
     expect(tour.desk.locator(".board .total")).to_have_text(["12", "7", "3"])
@@ -308,17 +349,19 @@ def test_a_phones_rules_are_never_those_of_another_round_and_a_double_tap_stays_
     assert tour.phone.locator(".how[open]").count() == 0
 
 
-def test_a_hall_is_accessible_and_no_title_is_under_28_pixels(tour):
+def test_a_hall_is_accessible_and_no_title_is_under_28_pixels(school):
+    """In a school of its own, since what the teams answer follows from their ids."""
     every = [card for pack in library.shipped()[:3] for card in pack.cards if card.back.date.guessable]
     longest = sorted(every[30:], key=lambda card: -len(card.front.title))
-    tour.desk.set_viewport_size({"width": 1920, "height": 1080})
-    walls = (
-        tour.round("hard", count=30),
-        tour.round("betting", switches=["everyone"], count=30),
-        tour.round("normal", count=12, cards=longest[:12], timeline=[every[:15], every[15:30]]),
-    )
-    sizes = {}
-    for name, page in (screen for screens in walls for screen in screens if screen[0].startswith("wall")):
-        sizes[name] = page.evaluate(SMALLEST_TITLE)
-        assert faults([(name, page)]) == []
+    with backstage(school) as tour:
+        tour.desk.set_viewport_size({"width": 1920, "height": 1080})
+        walls = (
+            tour.round("hard", count=30),
+            tour.round("betting", switches=["everyone"], count=30),
+            tour.round("normal", count=12, cards=longest[:12], timeline=[every[:15], every[15:30]]),
+        )
+        sizes = {}
+        for name, page in (screen for screens in walls for screen in screens if screen[0].startswith("wall")):
+            sizes[name] = page.evaluate(SMALLEST_TITLE)
+            assert faults([(name, page)]) == []
     assert len(sizes) == 9 and min(sizes.values()) >= 28
