@@ -1,5 +1,6 @@
 """Knowledge tells who knows what: shown on a simulated class, and held to the rules on small ones."""
 
+import re
 from datetime import date, timedelta
 from random import Random
 from statistics import correlation, fmean
@@ -205,7 +206,8 @@ def test_a_pupils_page_goes_week_by_week_and_lists_what_is_still_missed(teacher,
     page = words(owner.get(f"/courses/{course.id}/review/{bo.pupil.id}").text)
     assert "Answered alone 100% 15 cards" in page and "Too early to tell 10 cards" in page and "Ana" not in page
     assert owner.get(f"/courses/{course.id}/review/all").text.count("pupil-report") == 3
-    assert "Ana" not in unfolded(owner.get(f"/courses/{course.id}/review").text)
+    shown = unfolded(owner.get(f"/courses/{course.id}/review").text)
+    assert not re.search(r"\bAna\b", shown)  # Its letters may be among those of the CSRF token.
 
 
 def test_a_unit_is_the_pack_that_a_rounds_cards_come_from(teacher, course):

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from itertools import count
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -17,7 +18,7 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import select
 
-from anno.models import Member, Round, Total, db
+from anno.models import Member, Round, Team, Total, db
 from anno.services.game import simulation
 from anno.services.game.rounds import answers_are_open, on_table, rounds_of
 from anno.services.people import register, roster
@@ -81,7 +82,8 @@ class Classroom(RuleBasedStateMachine):
     @rule(luck=ANY, presses=st.sampled_from([1, 2, 7, 12]))
     def play(self, luck, presses):
         def believe(seat, card):
-            return card.back.date.first + (luck + seat % 7 * 31) * card.back.date.first % 5 * 9 * (luck % 9) ** 2
+            look = db.session.get_one(Team, seat).look  # Unlike its id, this does not depend on earlier tests.
+            return card.back.date.first + (luck + look % 7 * 31) * card.back.date.first % 5 * 9 * (luck % 9) ** 2
 
         for _ in range(presses):
             round = on_table(self.lesson)
@@ -271,7 +273,9 @@ class Classroom(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-def test_all_pages_agree_whatever_is_done(app, teacher, owner):
+def test_all_pages_agree_whatever_is_done(app, teacher, owner, monkeypatch):
+    for module in ("game.play", "people.teams"):  # Hypothesis needs the same steps to have the same outcome.
+        monkeypatch.setattr(f"anno.services.{module}.SystemRandom", lambda: Random(1))
     lessons = int(os.environ.get("ANNO_TEST_LESSONS", "3" if app.config["ANNO_DATABASE_URL"] else "6"))
     quick = settings(
         max_examples=lessons,
