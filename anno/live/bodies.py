@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -20,7 +21,11 @@ class _HungUp(Exception):
 
 async def buffered(app: Bridge, largest: int, scope: Scope, receive: Receive, send: Send) -> None:
     """A body that is too large is not read: Flask sees its length, and refuses it in the person's language."""
-    size = int(dict(scope["headers"]).get(b"content-length", b"0"))
+    headers = dict(scope["headers"])
+    if headers.keys().isdisjoint(_LENGTH_HEADERS):
+        await app(scope, BytesIO(), send)
+        return
+    size = int(headers.get(b"content-length", b"0"))
     with _spool() as body:
         try:
             if size <= largest:

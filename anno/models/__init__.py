@@ -1,6 +1,6 @@
 """The tables, one file a subject."""
 
-from anno.models.base import Base, by_key, db
+from anno.models.base import Base, by_key, db, get
 from anno.models.courses import Assignment, Course, CourseShare, Device, PendingList, Pupil, Team
 from anno.models.errata import Erratum
 from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
@@ -51,4 +51,5 @@ __all__ = [
     "Visit",
     "by_key",
     "db",
+    "get",
 ]

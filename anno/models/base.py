@@ -58,6 +58,12 @@ def by_key(model: type[_Row], *key: object) -> _Row | None:
     return found
 
 
+def get(model: type[_Row], *key: object) -> _Row | None:
+    """`by_key`, unless the session has the row already."""
+    is_at_hand = db.session.identity_key(model, key) in db.session.identity_map
+    return db.session.get(model, key) if is_at_hand else by_key(model, *key)
+
+
 @cache
 def _by_key(model: type[_Row]) -> Select[_Row]:
     columns = enumerate(inspect(model).primary_key)

@@ -1,6 +1,7 @@
 """The statements of a press, an answer and a join. SQLite runs one in a fifteenth of the time that SQLAlchemy needs
 to hand it over, so each is compiled once and then goes straight to the driver. PostgreSQL gets them the plain way."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -21,7 +22,7 @@ _SQLITE = sqlite.dialect(paramstyle="named", dbapi=sqlite3.dbapi2)
 
 
 class Prepared:
-    """It runs in the session's transaction, but past its objects: flush first what it must see.
+    """It runs in the session's transaction and sees the session's changes, but reads and refreshes no objects.
 
     An insert fills the columns that its values name, and any that have a default.
     """
@@ -32,7 +33,7 @@ class Prepared:
         self._compiled: dict[frozenset[str], _Compiled] = {}
 
     def rows(self, **values: object) -> Sequence[Any]:
-        connection = db.session.connection()
+        connection = self._connection()
         if connection.dialect.name != "sqlite":
             return [tuple(row) for row in connection.execute(self._on_postgresql, values)]
         return self._for_sqlite(values).rows(connection, values)
@@ -64,10 +65,22 @@ class Prepared:
     def run_for_each(self, rows: Sequence[_Values]) -> int:
         if not rows:
             return 0
-        connection = db.session.connection()
+        connection = self._connection()
         if connection.dialect.name != "sqlite":
             return connection.execute(self._on_postgresql, rows).rowcount
         return self._for_sqlite(rows[0]).run(connection, rows)
+
+    def _connection(self) -> Connection:
+        """Changes to rows that it does not name can wait, so that a press writes its lesson and its round only once."""
+        session = db.session()
+        named = (one for one in session.dirty if one.__tablename__ in self._words)
+        if session.new or session.deleted or any(map(session.is_modified, named)):
+            session.flush()
+        return session.connection()
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(re.findall(r"\w+", str(self._statement.compile(dialect=_SQLITE))))
 
     @cached_property
     def _as_one_text(self) -> "Prepared":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import bindparam, delete, select
 
-from anno.models import Course, Erratum, Pack, Series, StoredCard, db
+from anno.models import Course, Erratum, Pack, Prepared, Series, StoredCard, db
 from anno.rules.dating.dates import Date
 from anno.rules.dating.spelling import spell_date
 from anno.rules.table import Card
@@ -25,7 +25,9 @@ class _Correction(NamedTuple):
 
 _Errata = dict[str, _Correction]  # By a card's key.
 
-_OF_TEACHER = select(Erratum).where(Erratum.teacher_id == bindparam("teacher"))
+_OF_TEACHER = Prepared(
+    select(Erratum.card_key, Erratum.wrong, Erratum.right).where(Erratum.teacher_id == bindparam("teacher"))
+)
 
 
 @transaction()
@@ -67,10 +69,8 @@ def in_packs(course: Course, shelf: Sequence[ShelvedPack]) -> list[ShelvedPack]:
 
 
 def _of(course: Course) -> _Errata:
-    rows = db.session.scalars(_OF_TEACHER, {"teacher": course.owner_id})
-    return {
-        row.card_key: _Correction(msgspec.convert(row.wrong, Date), msgspec.convert(row.right, Date)) for row in rows
-    }
+    rows = _OF_TEACHER.rows(teacher=course.owner_id)
+    return {key: _Correction(msgspec.convert(wrong, Date), msgspec.convert(right, Date)) for key, wrong, right in rows}
 
 
 def _corrected(cards: Iterable[Card], errata: _Errata) -> tuple[Card, ...]:

@@ -15,7 +15,7 @@ from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, func, or_, sel
 from sqlalchemy.orm import selectinload
 
 from anno.formats.cards import CardData, PackData, SeriesData
-from anno.models import Course, CourseShare, Pack, PackShare, Series, StoredCard, Teacher, db
+from anno.models import Course, CourseShare, Pack, PackShare, Prepared, Series, StoredCard, Teacher, db
 from anno.rules import parse_date
 from anno.rules.game import FEWEST_CARDS
 from anno.rules.table import Back, Card, Front, to_the_day
@@ -130,7 +130,7 @@ def may_use(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 _KEEPER = (
     select(Teacher.id).where((Teacher.id == bindparam("teacher")) | Teacher.first).order_by(Teacher.first).limit(1)
 )
-_EDITIONS = select(Pack.id, Pack.edition).where(may_use(_KEEPER.scalar_subquery())).order_by(Pack.id.desc())
+_EDITIONS = Prepared(select(Pack.id, Pack.edition).where(may_use(_KEEPER.scalar_subquery())).order_by(Pack.id.desc()))
 _SERIES = (
     select(Series.id, Series.title, Series.to_the_day, Series.tags, Series.translations)
     .add_columns(select(func.count()).where(StoredCard.series_id == Series.id).scalar_subquery())
@@ -147,8 +147,7 @@ _CARDS = (
 
 def shelf(teacher_id: int) -> list[ShelvedPack]:
     """The teacher's own and shared packs, then the shipped ones."""
-    editions = db.session.execute(_EDITIONS, {"teacher": teacher_id})
-    own = [stored(pack_id, edition) for pack_id, edition in editions.all()]
+    own = [stored(pack_id, edition) for pack_id, edition in _EDITIONS.rows(teacher=teacher_id)]
     return [*own, *shipped()]
 
 

@@ -7,7 +7,7 @@ from flask_babel import gettext
 from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import defer
 
-from anno.models import Lesson, Round, db
+from anno.models import Lesson, Prepared, Round, db
 from anno.models.planning import (
     ChosenOptions,
     DeckSource,
@@ -47,14 +47,16 @@ _NEXT_OR_LAST = (
     .order_by(Round.status != PLANNED, case((Round.status == PLANNED, Round.position), else_=-Round.position))
     .limit(1)
 )
-_PLACES = select(Round.position, Round.unplanned).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
+_PLACES = Prepared(
+    select(Round.position, Round.unplanned).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
+)
 _IN_OUTLINE = (
     select(Round)
     .options(defer(Round.dealt), defer(Round.state))  # Those of a hall's long lesson come to megabytes.
     .where(Round.lesson_id == bindparam("lesson"))
     .order_by(Round.position)
 )
-_DEALT_SINCE = (
+_DEALT_SINCE = Prepared(
     select(Round.dealt)
     .where(Round.lesson_id == bindparam("lesson"), Round.status == DONE, Round.position > bindparam("after"))
     .where(Round.mode.in_(bindparam("modes")))
@@ -80,8 +82,7 @@ def cards_of(lesson: Lesson, source: Fields) -> list[Card]:
 def timeline_of(lesson: Lesson) -> tuple[Card, ...]:
     """The cards of the earlier rounds that keep a timeline, sorted by the middle of their spans."""
     modes = [name for name, mode in MODES.items() if mode.keeps_timeline]
-    dealt = db.session.scalars(_DEALT_SINCE, {"lesson": lesson.id, "after": lesson.timeline_after, "modes": modes})
-    tables = [read_table(str(table)) for table in dealt]
+    tables = map(read_table, _DEALT_SINCE.scalars(lesson=lesson.id, after=lesson.timeline_after, modes=modes))
     cards = (table.cards[card] for table in tables for card in table.in_play)
     return tuple(sorted(cards, key=lambda card: card.back.date.middle))
 
@@ -242,9 +243,10 @@ def _carried_on(last: ChosenOptions) -> ChosenOptions:
 
 def place_in_lesson(round: Round) -> tuple[int, int | None]:
     """The round's number, and how many the plan has if there is a plan."""
-    rounds = db.session.execute(_PLACES, {"lesson": round.lesson_id}).all()
+    rounds = _PLACES.rows(lesson=round.lesson_id)
     number = 1 + sum(position < round.position for position, _ in rounds)
-    return number, len(rounds) if rounds and not rounds[0].unplanned else None
+    has_plan = rounds and not rounds[0][1]
+    return number, len(rounds) if has_plan else None
 
 
 def _choices(

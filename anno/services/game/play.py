@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date
 from random import Random, SystemRandom
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, select
 
-from anno.models import Assignment, Lesson, Round, db
+from anno.models import Assignment, Lesson, Prepared, Round, db
 from anno.models.lessons import LOBBY, PLAN, PODIUM, ROUND, SCORES
 from anno.models.rounds import DONE, PLANNED, PLAYING, SKIPPED
 from anno.rules.dating.dates import within_one_year
@@ -28,7 +28,7 @@ from anno.services.game.rounds import (
     settings,
     teams_seated,
 )
-from anno.services.game.serializing import HALL_STATE, dump_game, dump_table
+from anno.services.game.serializing import HALL_STATE, dump_game, dump_table, read_game
 from anno.services.game.ways import exit_tickets, practice_time, solo
 from anno.services.transactions import Notice, Unconfirmed, announce, transaction
 
@@ -36,10 +36,13 @@ NEXT = "next"
 SKIP_ROUND = "skip-round"
 FINISH = "finish"
 
-_PLAYED = (
-    select(Round.id, Round.mode)
-    .where(Round.lesson_id == bindparam("lesson"), Round.status.in_((DONE, SKIPPED)))
-    .order_by(Round.position)
+_PLAYED = (Round.lesson_id == bindparam("lesson"), (Round.status == DONE) | (Round.status == SKIPPED))
+_HAS_PLAYED = Prepared(select(exists().where(*_PLAYED)))
+_LAST_IN_MODE = Prepared(
+    select(Round.mode, Round.dealt, Round.state)
+    .where(*_PLAYED, Round.mode == bindparam("mode"))
+    .order_by(Round.position.desc())
+    .limit(1)
 )
 
 
@@ -247,11 +250,10 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
     timeline = plans.timeline_of(lesson) if mode.keeps_timeline else ()
     cards = mode.playable(offered, timeline)
     dealt = exit_tickets.deal(round, cards) if round.is_exit_ticket else mode.deal(cards, options, room, random)
-    played = db.session.execute(_PLAYED, {"lesson": lesson.id}).all()
-    earlier = [round_id for round_id, its_mode in played if its_mode == round.mode]
-    last_opener = game_of(db.session.get_one(Round, earlier[-1])).opener if earlier else 0
+    earlier = _LAST_IN_MODE.first(lesson=lesson.id, mode=round.mode)
+    last_opener = read_game(*earlier).opener if earlier else 0
     table = Table(dealt, timeline, options, last_opener, partners=partners)
-    if today and not played:  # The room may have been opened days ago, for a look.
+    if today and not _HAS_PLAYED.scalar(lesson=lesson.id):  # The room may have been opened days ago, for a look.
         lesson.day = today
     round.dealt = dump_table(table)
     round.status = PLAYING

@@ -37,6 +37,12 @@ def _summed(who: Any, when: Any, *where: ColumnElement[bool]) -> Select[*tuple[A
 
 _IN_LESSON = Prepared(_summed(Total.team_id, Round.lesson_id, Round.lesson_id == bindparam("lesson")))
 _IN_ROUND = Prepared(_summed(Total.team_id, Round.id, Round.id == bindparam("round")))
+_POINTS_IN_LESSON = Prepared(
+    select(Total.team_id, func.sum(Total.points))
+    .join(Round)
+    .where(Round.lesson_id == bindparam("lesson"))
+    .group_by(Total.team_id)
+)
 _RANKED = (
     select(Round.position, Total.team_id, Total.points)
     .add_columns(func.rank().over(partition_by=Round.id, order_by=Total.points.desc()).label("place"))
@@ -50,6 +56,11 @@ _WINNERS = Prepared(select(*_RANKED.c[:3]).where(_RANKED.c.place == 1).order_by(
 def in_lesson(lesson_id: int) -> dict[int, Earned]:
     """By seat, the class's among them."""
     return _by_seat(_IN_LESSON, lesson=lesson_id)
+
+
+def only_points(lesson_id: int) -> dict[int, int]:
+    """Of `in_lesson`, in half the time. Every phone shows its own at every press."""
+    return {seat or CLASS: won for seat, won in _POINTS_IN_LESSON.many(tuple[int | None, int], lesson=lesson_id)}
 
 
 def in_round(round_id: int) -> dict[int, Earned]:
@@ -70,10 +81,14 @@ def winners(lesson_id: int) -> list[set[int]]:
 
 
 def ranking(earned: Mapping[int, Earned], seated: Iterable[int]) -> dict[int, int]:
+    return ranking_of({seat: one.points for seat, one in earned.items()}, seated)
+
+
+def ranking_of(totals: Mapping[int, int], seated: Iterable[int]) -> dict[int, int]:
     """A lesson's places, once a team has scored. A team that has scored and left keeps its place."""
-    scored = earned.keys() - {CLASS}
+    scored = totals.keys() - {CLASS}
     seats = sorted(scored.union(seated)) if scored else []
-    return places({seat: earned[seat].points if seat in earned else 0 for seat in seats})
+    return places({seat: totals.get(seat, 0) for seat in seats})
 
 
 def of_teams(*where: ColumnElement[bool]) -> Ledger:

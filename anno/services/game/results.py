@@ -36,7 +36,7 @@ _UNMEASURED = (Round.status == DONE, Round.unit.is_(None))
 _SEATED = (Presence.lesson_id == bindparam("lesson"), Presence.team_id.is_not(None))
 # A pupil who has left, or whose team was removed, stays in the team for which they have answered.
 _FORGET_MEMBERS = Prepared(
-    delete(Member).where(Member.round_id == _ROUND, Member.pupil_id.in_(select(Presence.pupil_id).where(*_SEATED)))
+    delete(Member).where(Member.round_id == _ROUND, exists().where(*_SEATED, Presence.pupil_id == Member.pupil_id))
 )
 _COPY_MEMBERS = Prepared(
     insert(Member).from_select(
@@ -98,7 +98,8 @@ def record(round: Round, game: Game) -> None:
     earnings = list(_earnings(round.id, game, seats))
     cards = {earning.card for earning in earnings}
     about = {card: _About() if card is None else _about(game.table.cards[card]) for card in cards}
-    db.session.execute(_VOID, {"round": round.id})
+    if _HAS_RESULTS.scalar(round=round.id):
+        db.session.execute(_VOID, {"round": round.id})
     _insert_quickly([earning + about[earning.card] for earning in earnings])
     if not round.is_practice:
         measuring.record(round, game, seats)
@@ -199,7 +200,6 @@ def _scoring_seats(game: Game) -> dict[int | None, int]:
     """
     seats: dict[int | None, int] = {None: CLASS} if CLASS in game.earnings else {}
     partners = [team for team, seat in game.table.partners.items() if seat in game.earnings]
-    db.session.flush()
     for team, team_id in _TEAMS.many(tuple[int, int], seats=[*game.earnings, *partners]):
         seat = game.table.side_of(team)
         if team_id not in seats or game.total(seat) > game.total(seats[team_id]):
@@ -219,7 +219,6 @@ def _insert_quickly(rows: list[tuple[object, ...]]) -> None:
 
 
 def record_members(lesson: Lesson, round: Round) -> None:
-    db.session.flush()
     if round.own:
         solo.record_members(lesson, round)
         return
@@ -235,7 +234,6 @@ def void(round: Round) -> None:
 
 def add_up(round: Round) -> None:
     """Only a round that was played to its end, with points, has totals."""
-    db.session.flush()
     _FORGET_TOTALS.run(round=round.id)
     if round.status == DONE and round.scored:
         _ADD_UP.run(round=round.id)

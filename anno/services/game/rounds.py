@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import bindparam, exists, select
 
-from anno.models import Draft, Lesson, Phone, Prepared, Round, Seat, db
+from anno.models import Draft, Lesson, Phone, Prepared, Round, Seat, db, get
 from anno.models.lessons import LOBBY, PLAN, ROUND
 from anno.models.planning import Fields, Settings
 from anno.models.rounds import DONE, PLAYING
@@ -34,7 +34,7 @@ def rounds_of(lesson: Lesson, *statuses: str) -> Sequence[Round]:
 
 
 def on_table(lesson: Lesson) -> Round | None:
-    return db.session.get(Round, lesson.round_id) if lesson.stage == ROUND and lesson.round_id else None
+    return get(Round, lesson.round_id) if lesson.stage == ROUND and lesson.round_id else None
 
 
 def game_of(round: Round) -> Game:
@@ -139,12 +139,10 @@ def idle_players(players: Iterable[solo.Player], round: Round) -> frozenset[int]
 
 def teams_seated(lesson: Lesson) -> dict[int, bool]:
     """Whether each is away."""
-    db.session.flush()
     return dict(_SEATS.many(tuple[int, bool], lesson=lesson.id))
 
 
 def room_of(lesson: Lesson, round: Round, slot: str | None = None) -> Room:
-    db.session.flush()
     if round.own:
         players = solo.players(lesson.id)
         seats = tuple(players)

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from sqlalchemy import ColumnElement, case, delete, exists, select, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, exists, select, update
 
-from anno.models import Device, Lesson, Phone, Pupil, Visit, by_key, db
+from anno.models import Device, Lesson, Phone, Prepared, Pupil, Visit, by_key, db
 from anno.models.lessons import PODIUM
 from anno.services.names import new_code
 from anno.services.transactions import Notice, announce
@@ -12,6 +12,10 @@ from anno.services.transactions import Notice, announce
 PERSONAL_CODE_LENGTH = 6
 
 Farewell = Literal["", "removed", "absent", "replaced", "turned away", "not now", "merged", "moved"]
+
+_FAREWELL = Prepared(
+    select(Visit.farewell).where(Visit.lesson_id == bindparam("lesson"), Visit.token == bindparam("token"))
+)
 
 
 def visit(lesson_id: int, token: str) -> Visit:
@@ -33,8 +37,7 @@ def farewell(token: str) -> str:
 
 def was_told_to_wait(lesson_id: int, token: str) -> bool:
     """It asked to enter a team, and the teacher said not now."""
-    asked = by_key(Visit, lesson_id, token)
-    return asked is not None and asked.farewell == "not now"
+    return bool(_FAREWELL.scalar(lesson=lesson_id, token=token) == "not now")
 
 
 def forget_merge(token: str) -> None:

@@ -52,9 +52,8 @@ _SEATED = Prepared(
     .order_by(Phone.id)
     .limit(1)
 )
-# Built once, since a hall runs these 2,000 times within a minute.
 _HOLDS_NAME = (Phone.lesson_id == bindparam("lesson")) & (~Phone.waiting | Phone.asked_team_id.is_not(None))
-_IS_CLAIMED = select(exists().where(_HOLDS_NAME, Phone.pupil_id == bindparam("pupil")))
+_IS_CLAIMED = Prepared(select(exists().where(_HOLDS_NAME, Phone.pupil_id == bindparam("pupil"))))
 _HAS_PLAYED = Prepared(select(exists().where(Device.token == bindparam("token"))))
 _WITH_CODE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.code == bindparam("code"))
 _PHONES = Prepared(select(func.count()).where(Phone.lesson_id == bindparam("lesson")))
@@ -62,6 +61,8 @@ _OURS = select(Pupil).where(Pupil.course_id == bindparam("course"), Pupil.status
 _FREE_NAMES = (
     _OURS.where(Pupil.status.in_((LISTED, JOINED)), Pupil.id.not_in(select(Phone.pupil_id).where(_HOLDS_NAME)))
 ).order_by(Pupil.name_key, Pupil.id)
+_NAMES_TO_PICK = Prepared(_FREE_NAMES.with_only_columns(Pupil.id, Pupil.name, Pupil.name_key))
+_PICKED = _OURS.where(Pupil.id == bindparam("pupil"))
 _NAMED = _OURS.where(Pupil.name_key == bindparam("key"))
 
 
@@ -103,6 +104,11 @@ def free_names(lesson: Lesson) -> list[Pupil]:
     return list(db.session.scalars(_FREE_NAMES, {"course": lesson.course_id, "lesson": lesson.id}))
 
 
+def names_to_pick(lesson: Lesson) -> list[roster.Named]:
+    """`free_names`, quickly enough for each pupil of a hall to be shown its class list."""
+    return _NAMES_TO_PICK.many(roster.Named, course=lesson.course_id, lesson=lesson.id)
+
+
 @transaction()
 def join(
     lesson: Lesson,
@@ -124,7 +130,7 @@ def join(
     pupil = _meant(lesson, name, pupil_id)
     if returning and pupil is None:
         raise Refusal("Nobody here has that name. Type it as it stood on your phone.")
-    presence = db.session.get(Presence, (lesson.id, pupil.id)) if pupil else None
+    presence = by_key(Presence, lesson.id, pupil.id) if pupil else None
     _check_door(lesson, is_present=presence is not None)
     is_new = pupil is None
     if is_new and found(by_key(Course, lesson.course_id)).roster_only:
@@ -142,7 +148,7 @@ def join(
 def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
     """Of namesakes, the first whose name is still free."""
     if pupil_id:
-        return db.session.scalar(_OURS.where(Pupil.id == pupil_id), {"course": lesson.course_id})
+        return db.session.scalar(_PICKED, {"course": lesson.course_id, "pupil": pupil_id})
     namesakes = db.session.scalars(_NAMED, {"course": lesson.course_id, "key": pupil_key(name)})
     return min(namesakes, key=lambda pupil: (_is_claimed(lesson, pupil), pupil.id), default=None)
 
@@ -167,7 +173,7 @@ def _enrol(lesson: Lesson, visit: Visit, name: str) -> Pupil:
 
 
 def _is_claimed(lesson: Lesson, pupil: Pupil) -> bool:
-    return bool(db.session.scalar(_IS_CLAIMED, {"lesson": lesson.id, "pupil": pupil.id}))
+    return bool(_IS_CLAIMED.scalar(lesson=lesson.id, pupil=pupil.id))
 
 
 def _share(lesson: Lesson, token: str, owner: Seated, guest: Pupil, presence: Presence | None) -> None:
@@ -230,9 +236,9 @@ def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
     if lesson.stage == PODIUM:
         raise Refusal("This lesson has ended.")
     phone = found(by_key(Phone, mine.phone))
+    team_id = teams.seat_of(lesson, team_id).team_id if team_id else teams.add(lesson, unplayed=True).id
     visit = devices.visit(lesson.id, token)
     visit.farewell = ""
-    team_id = teams.seat_of(lesson, team_id).team_id if team_id else teams.add(lesson, unplayed=True).id
     if _must_ask(lesson, visit, phone.pupil, team_id):
         phone.waiting = True
         phone.asked_team_id = team_id

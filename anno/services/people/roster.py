@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from flask_babel import gettext
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from anno.formats.interpreting.roster import Entry
-from anno.models import Course, Device, Lesson, Member, PendingList, Phone, Presence, Pupil, Seat, Team, db
+from anno.models import Course, Device, Lesson, Member, PendingList, Phone, Prepared, Presence, Pupil, Seat, Team, db
 from anno.models.courses import ANONYMISED, JOINED, LISTED, SENT_OUT
 from anno.models.lessons import PLAN, PODIUM
 from anno.rules.messages import Refusal
@@ -19,6 +20,17 @@ from anno.services.people.devices import PERSONAL_CODE_LENGTH
 from anno.services.transactions import Notice, announce, transaction
 
 _NEW = [column.name for column in Pupil.__table__.c if not column.primary_key]
+_OURS = Pupil.course_id == bindparam("course")
+_SHARED_NAMES = select(Pupil.name_key).where(_OURS).group_by(Pupil.name_key).having(func.count() > 1).correlate(None)
+_NAMESAKES = Prepared(select(Pupil.id, Pupil.name, Pupil.name_key).where(_OURS, Pupil.name_key.in_(_SHARED_NAMES)))
+
+
+class Named(NamedTuple):
+    """As much of a pupil as a list of names needs."""
+
+    id: int
+    name: str
+    name_key: str
 
 
 def pupils_of(course_id: int) -> list[Pupil]:
@@ -31,7 +43,7 @@ def named(pupils: Iterable[Pupil]) -> list[Pupil]:
     return [pupil for pupil in pupils if pupil.status != ANONYMISED]
 
 
-def labels(pupils: Sequence[Pupil]) -> dict[int, str]:
+def labels(pupils: Sequence[Pupil | Named]) -> dict[int, str]:
     """Each pupil's name, by id. Namesakes are numbered in the order in which they were added."""
     namesakes = defaultdict(list)
     for pupil in sorted(pupils, key=lambda pupil: pupil.id):
@@ -43,12 +55,10 @@ def labels(pupils: Sequence[Pupil]) -> dict[int, str]:
     }
 
 
-def labels_among(course_id: int, pupils: Sequence[Pupil]) -> dict[int, str]:
+def labels_among(course_id: int, pupils: Sequence[Pupil | Named]) -> dict[int, str]:
     """Those of `labels` that these need, without reading a whole hall's."""
-    keys = {pupil.name_key for pupil in pupils}
-    if not keys:
-        return {}
-    return labels(db.session.scalars(select(Pupil).where(Pupil.course_id == course_id, Pupil.name_key.in_(keys))).all())
+    namesakes = _NAMESAKES.many(Named, course=course_id) if pupils else []
+    return {pupil.id: pupil.name for pupil in pupils} | labels(namesakes)
 
 
 def strays(course_id: int) -> list[Pupil]:

@@ -13,6 +13,7 @@ from anno.models import (
     Lesson,
     Member,
     Phone,
+    Prepared,
     Presence,
     Pupil,
     Result,
@@ -39,7 +40,7 @@ MOST_TEAMS = 500
 USUAL_TEAMS = 4
 
 _SIZE = select(func.count()).where(Presence.lesson_id == Seat.lesson_id, Presence.team_id == Seat.team_id)
-_SMALLEST = (
+_SMALLEST = Prepared(
     select(Seat.team_id)
     .where(Seat.lesson_id == bindparam("lesson"), ~Seat.away)
     .order_by(_SIZE.scalar_subquery(), Seat.team_id)
@@ -47,7 +48,7 @@ _SMALLEST = (
 )
 _SHARER = aliased(Phone)
 # Each pupil on this one's devices, and whether either of the two still waits to be let in there.
-_TOGETHER = (
+_TOGETHER = Prepared(
     select(_SHARER.pupil_id, Phone.waiting | _SHARER.waiting)
     .join(Phone, (Phone.lesson_id == _SHARER.lesson_id) & (Phone.token == _SHARER.token))
     .where(Phone.lesson_id == bindparam("lesson"), Phone.pupil_id == bindparam("pupil"))
@@ -196,7 +197,8 @@ def _last_team_of(lesson: Lesson, pupil: Pupil) -> int | None:
 
 
 def _smallest_team(lesson: Lesson) -> int | None:
-    return db.session.scalar(_SMALLEST, {"lesson": lesson.id})
+    team_id: int | None = _SMALLEST.scalar(lesson=lesson.id)
+    return team_id
 
 
 @transaction()
@@ -210,10 +212,10 @@ def place(lesson: Lesson, pupil: Pupil, team_id: int | None) -> None:
 
 def put_in(lesson: Lesson, pupil: Pupil, team_id: int | None) -> None:
     """`place`, for one who holds the lesson's lock and has found the team in it."""
-    together = db.session.execute(_TOGETHER, {"lesson": lesson.id, "pupil": pupil.id}).all()
+    together = _TOGETHER.rows(lesson=lesson.id, pupil=pupil.id)
     if any(is_waiting for _pupil, is_waiting in together):
         latecomers.stop_asking(lesson, Phone.pupil_id == pupil.id)
-        together = db.session.execute(_TOGETHER, {"lesson": lesson.id, "pupil": pupil.id}).all()
+        together = _TOGETHER.rows(lesson=lesson.id, pupil=pupil.id)
     presence = by_key(Presence, lesson.id, pupil.id) or Presence(lesson_id=lesson.id, pupil_id=pupil.id)
     left = presence.team_id
     presence.team_id = team_id

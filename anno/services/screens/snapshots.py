@@ -216,7 +216,7 @@ class Scene:
 
     @cached_property
     def totals(self) -> dict[int, int]:
-        return {seat: earned.points for seat, earned in self.earned.items()}
+        return points.only_points(self.lesson.id)
 
     @cached_property
     def gains(self) -> dict[int, int]:
@@ -229,7 +229,7 @@ class Scene:
 
     @cached_property
     def places(self) -> dict[int, int]:
-        return points.ranking(self.earned, self.teams)
+        return points.ranking_of(self.totals, self.teams)
 
     @cached_property
     def board(self) -> Board:

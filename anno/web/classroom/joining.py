@@ -43,13 +43,14 @@ def target_of(code: str) -> Lesson | Assignment:
 
 
 def ask_name(lesson: Lesson, known: list[Pupil], sharing: bool = False) -> str:
-    others = [pupil for pupil in joining.free_names(lesson) if pupil not in known]
+    offered_first = {pupil.id for pupil in known}
+    others = [pupil for pupil in joining.names_to_pick(lesson) if pupil.id not in offered_first]
     return render_template(
         "classroom/joining/name.html",
         lesson=lesson,
         known=known,
         others=others,
-        labels=roster.labels_among(lesson.course_id, known + others),
+        labels=roster.labels_among(lesson.course_id, [*known, *others]),
         sharing=sharing,
     )
 

@@ -80,7 +80,9 @@ class Painter:
         self.phone = macros("classroom/screens/phone.html")
         self.tasks: dict[Hashable, str] = {}
         self._is_paused = scene.lesson.paused
-        self._my_verdict = macros("modes/parts/play.html").my_verdict
+        self._play = macros("modes/parts/play.html")
+        self._outcome = _part(self._play.outcome)
+        self._below_outcome = _part(self._play.below_outcome)
         self.thumbs: dict[Hashable, str] = {}
         self.score = _part(self.phone.score)
         self.hints = _part(self.phone.hints)
@@ -196,8 +198,11 @@ class Painter:
         return bool(view.mine and self._below_verdict)
 
     def _verdict(self, view: View) -> str:
-        shown = view.mine if view.at_once else (view.my_mark, view.my_total if view.phase == OVER else None)
-        return self._once(shown, self._my_verdict, view, self.stage)
+        if view.at_once:
+            return self._once(view.mine, self._play.my_verdict, view, self.stage)
+        scored = self.stage.options.points
+        outcome = self._outcome(mark, scored) if (mark := view.my_mark) else ""
+        return outcome + self._below_outcome(view.syllabus, view.my_total if view.phase == OVER else None, scored)
 
     def _once(self, shown: Hashable, macro: Callable[..., Markup], *arguments: object) -> str:
         """`shown` is all that tells one team's part from another's."""

@@ -41,13 +41,18 @@ from anno.web.shared.rulers import ruler
 
 LONG_ROW = 10
 NEIGHBOURS = 2
-# A browser draws no space at the end of these.
 _SHARED_CHARACTERS = 400_000
+# A browser draws no space at the end of these.
 _SPACE_BEFORE_END = re.compile(r" (?=</(?:button|div|h\d|li|ol|option|p|summary|td|th|tr|ul)>)")
 
 
 def macros(template: str) -> Any:
-    return current_app.jinja_env.get_template(template).module
+    return _macros(current_app.jinja_env, template)
+
+
+@lru_cache(maxsize=64)
+def _macros(templates: Environment, template: str) -> Any:
+    return templates.get_template(template).module
 
 
 def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
@@ -84,7 +89,8 @@ def _remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
 
 
 def grouped(number: float) -> str:
-    return _grouped(number, language())
+    is_plain = type(number) is int and 0 <= number < 1000  # In any language.
+    return str(number) if is_plain else _grouped(number, language())
 
 
 @lru_cache(maxsize=1024, typed=True)
