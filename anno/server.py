@@ -2,7 +2,6 @@
 
 import asyncio
 import ctypes
-import gc
 import logging
 import multiprocessing
 import os
@@ -21,7 +20,7 @@ from flask import Flask
 from sqlalchemy.exc import DBAPIError
 
 from anno.factory import create_app
-from anno.live import logs
+from anno.live import collecting, logs
 from anno.live.accepting import keep_listening
 from anno.live.connections import Connection
 from anno.live.gateway import Gateway
@@ -130,10 +129,7 @@ def _give_back_memory() -> None:
 
 
 def _shorten_pauses() -> None:
-    # A full collection of all that was imported would stop a press for longer than the press takes.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000)
+    collecting.take_over()
     # A thread that holds the write lock gives way at every statement, and would wait 5 ms each time behind a drawing.
     sys.setswitchinterval(0.001)
 

@@ -11,6 +11,7 @@ from functools import partial
 from flask import Flask
 
 from anno.formats.limits import MAX_REQUEST
+from anno.live import collecting
 from anno.live.asgi import Receive, Scope, Send
 from anno.live.bodies import buffered
 from anno.live.bridge import Bridge
@@ -112,7 +113,7 @@ class Gateway:
         ]
         for seconds, chore in chores:
             self._start(chore, partial(stopped.wait, seconds), stopped)
-        self._start(results.record_owed, self._wait_for_a_press, stopped)
+        self._start(_tidy_up, self._wait_for_a_press, stopped)
 
     def _wait_for_a_press(self) -> None:
         """Not for ever: a crash may have left results owed, and so may a press that no screen was listening to."""
@@ -142,6 +143,12 @@ class Gateway:
             pulse = beat()
             for screen in self.hub.screens():
                 screen.wire.offer(pulse, spare=True)
+
+
+def _tidy_up() -> None:
+    """What a press should not wait for."""
+    results.record_owed()
+    collecting.collect_if_due()
 
 
 def _on_loop(loop: asyncio.AbstractEventLoop, call: Callable[..., None], *arguments: object) -> None:

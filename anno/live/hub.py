@@ -164,7 +164,7 @@ class Hub:
 
     async def _update_desks(self, lesson: int, channel: Channel, stale: set[Audience], is_pressed: bool) -> None:
         desks = {audience for audience in stale if audience.role in _DESKS}
-        if not is_pressed and time.monotonic() < channel.desks_due:
+        if not is_pressed and (channel.urgent.is_set() or time.monotonic() < channel.desks_due):
             channel.stale |= desks
         elif desks:
             async with self.desk_turn:

@@ -95,6 +95,22 @@ async def test_a_press_is_drawn_once_for_each_audience_and_for_phones_first(room
 
 
 @in_a_room
+async def test_a_press_that_comes_during_a_drawing_reaches_the_phones_before_the_wall_is_drawn(room):
+    await room.connect(RED, PROJECTOR)
+    loop = asyncio.get_running_loop()
+
+    def pressed_meanwhile(*arguments):
+        room.hub.draw = room.draw
+        loop.call_soon_threadsafe(room.hub.notice, Notice(1))
+        return room.draw(*arguments)
+
+    room.hub.draw = pressed_meanwhile
+    room.hub.channels[1].desks_due = 0
+    await room.change("answered", Notice(1, "team", 1))
+    assert [audience.role for audience in room.drawn] == ["team", "team", "projector"]
+
+
+@in_a_room
 async def test_a_view_that_has_not_changed_is_not_sent_again(room):
     await room.connect(RED)
     await room.change("first", Notice(1))

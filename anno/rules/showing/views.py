@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from anno.rules.answers import Answer, Question
-from anno.rules.marks import Mark, cards_judged, total
+from anno.rules.marks import Mark, Verdict, cards_judged, total
 from anno.rules.messages import Message
 from anno.rules.scoring import Syllabus
 from anno.rules.table import Seen, Table
@@ -86,6 +86,11 @@ class View:
     @property
     def my_wrong(self) -> list[int]:
         return cards_judged(self.mine, "wrong")
+
+    @property
+    def my_row(self) -> list[tuple[Seen, Verdict | None]]:
+        verdicts = {mark.card: mark.verdict for mark in self.mine}
+        return [(seen, verdicts.get(seen.index)) for seen in self.row]
 
     @property
     def my_cards(self) -> list[tuple[Seen, Mark]]:

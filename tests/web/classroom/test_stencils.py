@@ -3,6 +3,8 @@
 import pytest
 from markupsafe import Markup
 
+from anno.rules.marks import Mark
+from anno.rules.showing.views import View
 from anno.services.game import game_master
 from anno.services.game.rounds import on_table
 from anno.services.people import teams
@@ -33,6 +35,15 @@ def test_a_plain_row_is_a_row_with_nothing_marked(app):
     with speaking("fr"):
         assert "cartes" in play.plain_row(row, laid.backs[1])
         assert play.plain_row(row, laid.backs[1]).split() == play.row(row, laid.backs[1]).split()
+
+
+def test_a_marked_row_is_a_row_with_the_viewers_marks(app):
+    laid = table(ROW)
+    mine = (Mark(0, 1, 1, "right"), Mark(2, 0, 1, "wrong"))
+    view = View("over", laid.show([2, 0, 1], turned=[0, 1, 2]), laid.backs[1], mine=mine)
+    play = macros("modes/parts/play.html")
+    with speaking("en"):
+        assert play.marked_row(view).split() == play.row(view.row, view.focus, wrong=[2], right=[0]).split()
 
 
 def assert_drawn_together_as_apart(lesson):
