@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from sqlalchemy import Connection, Delete, Insert, Select, Update, func, select
@@ -27,15 +27,14 @@ class Prepared:
     An insert fills the columns that its values name, and any that have a default.
     """
 
-    def __init__(self, statement: _Statement, *, on_postgresql: _Statement | None = None) -> None:
+    def __init__(self, statement: _Statement) -> None:
         self._statement = statement
-        self._on_postgresql = statement if on_postgresql is None else on_postgresql
         self._compiled: dict[frozenset[str], _Compiled] = {}
 
     def rows(self, **values: object) -> Sequence[Any]:
         connection = self._connection()
         if connection.dialect.name != "sqlite":
-            return [tuple(row) for row in connection.execute(self._on_postgresql, values)]
+            return [tuple(row) for row in connection.execute(self._statement, values)]
         return self._for_sqlite(values).rows(connection, values)
 
     def first(self, **values: object) -> Any:
@@ -67,7 +66,7 @@ class Prepared:
             return 0
         connection = self._connection()
         if connection.dialect.name != "sqlite":
-            return connection.execute(self._on_postgresql, rows).rowcount
+            return connection.execute(self._statement, rows).rowcount
         return self._for_sqlite(rows[0]).run(connection, rows)
 
     def _connection(self) -> Connection:
@@ -80,7 +79,7 @@ class Prepared:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(re.findall(r"\w+", str(self._statement.compile(dialect=_SQLITE))))
+        return set(re.findall(r"\w+", str(self._statement.compile(db.engine))))
 
     @cached_property
     def _as_one_text(self) -> "Prepared":
@@ -101,7 +100,7 @@ class _Compiled:
         self._compiler = _SQLITE.statement_compiler(_SQLITE, statement, column_keys=list(given))
         binds = self._compiler.bind_names
         self._fixed = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
-        self._defaults = [(column.key, column.default) for column in self._compiler.insert_prefetch]
+        self._defaults: list[tuple[str, Any]] = [(one.key, one.default) for one in self._compiler.insert_prefetch]
         writers = {name: bind.type.dialect_impl(_SQLITE).bind_processor(_SQLITE) for bind, name in binds.items()}
         self._writers = [(name, write) for name, write in writers.items() if write]
         types = [column.type.dialect_impl(_SQLITE) for column in statement.exported_columns]
@@ -114,7 +113,7 @@ class _Compiled:
 
     def run(self, connection: Connection, rows: Sequence[_Values]) -> int:
         texts, sent = zip(*map(self._filled, rows), strict=True)
-        return on_driver(connection, texts[0], lambda driver: driver.executemany(texts[0], sent).rowcount)
+        return on_driver(connection, texts[0], lambda driver: driver.executemany(texts[0], sent)).rowcount
 
     def _filled(self, values: _Values) -> tuple[str, _Values]:
         sent = {**self._fixed, **values}
@@ -131,9 +130,9 @@ class _Compiled:
         return tuple(read(cell) if read else cell for read, cell in zip(self._readers, row, strict=True))
 
 
-def on_driver(connection: Connection, text: str, call: Callable[[Any], _Shape]) -> _Shape:
+def on_driver(connection: Connection, text: str, call: Callable[[sqlite3.Connection], _Shape]) -> _Shape:
     """A failure is raised as SQLAlchemy would raise it."""
     try:
-        return call(connection.connection.dbapi_connection)
+        return call(cast(sqlite3.Connection, connection.connection.dbapi_connection))
     except sqlite3.Error as error:
         raise DBAPIError.instance(text, None, error, sqlite3.Error) from error

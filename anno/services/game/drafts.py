@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
 from typing import NamedTuple
 
 from sqlalchemy import Integer, and_, bindparam, delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from anno.models import Draft, Lesson, Prepared, Round, Seat, db
 from anno.models.lessons import ROUND
@@ -82,24 +83,21 @@ _THIS = (Draft.round_id == bindparam("round"), Draft.slot == bindparam("slot"), 
 _STORED = Prepared(select(Draft.version, Draft.writer, Draft.answer, Draft.pupil_id).where(*_THIS))
 
 
-def _upsert(insert: sqlite.Insert | postgresql.Insert) -> sqlite.Insert | postgresql.Insert:
-    """One statement decides between two teammates, whichever database it is."""
+@cache
+def _upsert(database: str) -> Prepared:
+    """One statement decides between two teammates. Only that database's dialect is imported: each takes megabytes."""
+    insert = import_module(f"sqlalchemy.dialects.{database}").insert(Draft)
     new = insert.excluded
     seen = bindparam("seen", type_=Integer)
     changes = {name: new[name] for name in ("answer", "done", "pupil_id", "writer", "serial")}
     follows = (Draft.writer == new.writer) & (Draft.serial < new.serial)
     leads = (Draft.writer != new.writer) & (Draft.version == seen)
-    return insert.on_conflict_do_update(
+    upsert = insert.on_conflict_do_update(
         index_elements=["round_id", "slot", "seat"],
         set_={**changes, "version": Draft.version + 1},
         where=follows | leads | (new.writer == ""),
     )
-
-
-_WRITE = Prepared(
-    _upsert(sqlite.insert(Draft)).returning(Draft.version),
-    on_postgresql=_upsert(postgresql.insert(Draft)).returning(Draft.version),
-)
+    return Prepared(upsert.returning(Draft.version))
 
 
 def save(place: Place, answer: Answer, done: bool, writer: Writer, edited: Collection[int] | None = None) -> int:
@@ -214,7 +212,7 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
         "serial": writer.serial,
         "seen": writer.version or 0,
     }
-    version: int | None = _WRITE.scalar(**row)
+    version: int | None = _upsert(db.engine.name).scalar(**row)
     if version is None:
         stored = found(_stored(place))
         if stored.writer == row["writer"]:  # A retry of a save that did arrive.
@@ -244,5 +242,6 @@ def _is_playing(place: Place, open_round: _OpenRound, pupil_id: int | None) -> b
         if player is None or pupil_id not in (None, player.pupil):
             return False
         return not is_idle(player.team, player.away, open_round.assigned)
-    is_seated = open_round.away is not None
-    return place.seat == CLASS or (is_seated and not is_idle(place.seat, open_round.away, open_round.assigned))
+    if place.seat == CLASS:
+        return True
+    return open_round.away is not None and not is_idle(place.seat, open_round.away, open_round.assigned)

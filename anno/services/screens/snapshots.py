@@ -332,7 +332,7 @@ class Scene:
     def members_of(self, seats: Collection[int]) -> dict[int | None, list[str]]:
         """So that a pupil who joins a hall does not wait for the whole register."""
         members = defaultdict(list)
-        for seat, name in _MEMBERS.many(tuple[int, str], lesson=self.lesson.id, seats=list(seats)):
+        for seat, name in _MEMBERS.many(tuple[int | None, str], lesson=self.lesson.id, seats=list(seats)):
             members[seat].append(name)
         return members
 

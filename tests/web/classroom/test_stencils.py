@@ -1,5 +1,8 @@
 """Screens that are put together from shared parts, beside screens that are each drawn whole."""
 
+import gc
+import weakref
+
 import pytest
 from markupsafe import Markup
 
@@ -8,6 +11,7 @@ from anno.rules.showing.views import View
 from anno.services.game import game_master
 from anno.services.game.rounds import on_table
 from anno.services.people import teams
+from anno.services.screens import snapshots
 from anno.services.screens.tickets import Audience
 from anno.web.classroom import screens, stencils
 from anno.web.shared.languages import speaking
@@ -90,3 +94,27 @@ def test_a_verdict_and_the_cards_below_it_are_what_the_mode_would_draw_whole(tea
         with monkeypatch.context() as patch:
             patch.setattr(screens.Painter, "_below_verdict", None)
             assert drawn() == apart
+
+
+@pytest.mark.parametrize("role", ["projector", "console", "team", "choosing"])
+def test_a_drawing_lets_go_of_its_scene_without_a_collection(teacher, role):
+    """A macro in a screen's own template would keep a hall's megabyte at every drawing: import it from another."""
+    lesson = lesson_with(teacher, ("normal", ROW), seats=2)
+
+    def is_kept():
+        scene = snapshots.load(lesson.id)
+        seat = seats_in(lesson)[0] if role == "team" else None
+        with speaking("en"):
+            assert "data-revision" in screens.Painter(scene, [seat] if seat else []).draw(role, seat)
+        kept = weakref.ref(scene)
+        del scene
+        return kept() is not None
+
+    gc.disable()
+    try:
+        while lesson.stage != "scores":
+            assert not is_kept()
+            press(lesson)
+        assert not is_kept()
+    finally:
+        gc.enable()
