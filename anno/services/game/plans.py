@@ -180,7 +180,8 @@ def bring_forward(lesson: Lesson, round: Round) -> None:
 @transaction()
 def clear_timeline(lesson: Lesson) -> None:
     lock(lesson)
-    lesson.timeline_after = max((one.position for one in rounds_of(lesson, DONE)), default=0)
+    last_played = select(func.max(Round.position)).where(Round.lesson_id == lesson.id, Round.status == DONE)
+    lesson.timeline_after = db.session.scalar(last_played) or 0
     announce(Notice(lesson.id))
 
 

@@ -43,14 +43,19 @@ _POINTS_IN_LESSON = Prepared(
     .where(Round.lesson_id == bindparam("lesson"))
     .group_by(Total.team_id)
 )
-_RANKED = (
-    select(Round.position, Total.team_id, Total.points)
-    .add_columns(func.rank().over(partition_by=Round.id, order_by=Total.points.desc()).label("place"))
-    .join(Round)
+_BEST = (
+    select(Round.id, Round.position, func.max(Total.points).label("points"))
+    .join(Total)
     .where(Round.lesson_id == bindparam("lesson"), Total.team_id.is_not(None))
+    .group_by(Round.id)
     .subquery()
 )
-_WINNERS = Prepared(select(*_RANKED.c[:3]).where(_RANKED.c.place == 1).order_by(_RANKED.c.position))
+_WINNERS = Prepared(
+    select(_BEST.c.position, Total.team_id, Total.points)
+    .join(_BEST, (Total.round_id == _BEST.c.id) & (Total.points == _BEST.c.points))
+    .where(Total.team_id.is_not(None))
+    .order_by(_BEST.c.position)
+)
 
 
 def in_lesson(lesson_id: int) -> dict[int, Earned]:
@@ -75,7 +80,7 @@ def _by_seat(summed: Prepared, **values: int) -> dict[int, Earned]:
 def winners(lesson_id: int) -> list[set[int]]:
     """For each round that teams scored in, in order: those with its best score, if that was above 0."""
     found: dict[int, set[int]] = {}
-    for position, team, won in _WINNERS.rows(lesson=lesson_id):
+    for position, team, won in _WINNERS.many(tuple[int, int, int], lesson=lesson_id):
         found.setdefault(position, set()).update([team] if won > 0 else [])
     return list(found.values())
 
