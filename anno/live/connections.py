@@ -6,6 +6,7 @@ It builds on uvicorn's internals, so pyproject.toml allows only the versions of 
 import asyncio
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -15,13 +16,18 @@ STALL_SECONDS = 30
 
 
 class Connection(HttpToolsProtocol):
-    in_headers = True
-    head_size = 0
-    silent: asyncio.TimerHandle | None = None
-    deaf: asyncio.TimerHandle | None = None
-    owed: bytes | None = None
-    _is_chunked = False
-    _on_close: Callable[[], object] | None = None
+    # Beside uvicorn's own attributes, these would double the size of each connection's dictionary.
+    __slots__ = ("_is_chunked", "_on_close", "deaf", "head_size", "in_headers", "owed", "silent")
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.in_headers = True
+        self.head_size = 0
+        self.silent: asyncio.TimerHandle | None = None
+        self.deaf: asyncio.TimerHandle | None = None
+        self.owed: bytes | None = None
+        self._is_chunked = False
+        self._on_close: Callable[[], object] | None = None
 
     def detach(self, on_close: Callable[[], object]) -> None:
         """Go on as a bare stream. The request and its task would hold three times as much memory as the rest."""
@@ -35,6 +41,7 @@ class Connection(HttpToolsProtocol):
 
     def _forget_request(self) -> None:
         self.cycle = self.scope = self.headers = self.parser = None  # type: ignore[assignment]
+        self.pipeline = ()  # type: ignore[assignment]
         self.url = b""
 
     def offer(self, event: bytes, spare: bool = False) -> None:
