@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from uvicorn import Config
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.server import ServerState
 
 from anno.formats.limits import MAX_REQUEST
 
@@ -19,8 +21,14 @@ class Connection(HttpToolsProtocol):
     # Beside uvicorn's own attributes, these would double the size of each connection's dictionary.
     __slots__ = ("_is_chunked", "_on_close", "deaf", "head_size", "in_headers", "owed", "silent")
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def __init__(
+        self,
+        config: Config,
+        server_state: ServerState,
+        app_state: dict[str, Any],
+        _loop: asyncio.AbstractEventLoop | None = None,
+    ) -> None:
+        super().__init__(config, server_state, app_state, _loop)
         self.in_headers = True
         self.head_size = 0
         self.silent: asyncio.TimerHandle | None = None

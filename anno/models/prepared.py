@@ -1,5 +1,8 @@
-"""The statements of a press, an answer and a join. SQLite runs one in a fifteenth of the time that SQLAlchemy needs
-to hand it over, so each is compiled once and then goes straight to the driver. PostgreSQL gets them the plain way."""
+"""The statements of a press, an answer and a join.
+
+SQLAlchemy takes many times as long to hand one over as SQLite takes to run it. So each is compiled once, and then goes
+straight to the driver. PostgreSQL gets them the plain way.
+"""
 
 import re
 import sqlite3
@@ -16,9 +19,9 @@ from anno.models.base import db
 
 _Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 _Values = Mapping[str, object]
-_Shape = TypeVar("_Shape")
+_Result = TypeVar("_Result")
 
-_SQLITE = sqlite.dialect(paramstyle="named", dbapi=sqlite3.dbapi2)
+_SQLITE = sqlite.dialect(dbapi=sqlite3.dbapi2)
 
 
 class Prepared:
@@ -46,7 +49,7 @@ class Prepared:
     def scalar(self, **values: object) -> Any:
         return next(iter(self.scalars(**values)), None)
 
-    def many(self, shape: type[_Shape], /, **values: object) -> list[_Shape]:
+    def many(self, shape: type[_Result], /, **values: object) -> list[_Result]:
         """For a hall's rows of whole numbers and texts, as tuples of that shape.
 
         SQLite gives them as one text. Its driver lets go of the interpreter's lock at every cell, and beside a busy
@@ -115,7 +118,7 @@ class _Compiled:
         texts, sent = zip(*map(self._filled, rows), strict=True)
         return on_driver(connection, texts[0], lambda driver: driver.executemany(texts[0], sent)).rowcount
 
-    def _filled(self, values: _Values) -> tuple[str, _Values]:
+    def _filled(self, values: _Values) -> tuple[str, Sequence[object]]:
         sent = {**self._fixed, **values}
         for name, default in self._defaults:
             sent[name] = default.arg(None) if default.is_callable else default.arg
@@ -123,14 +126,14 @@ class _Compiled:
             sent[name] = write(sent[name])
         if self._compiler.post_compile_params:  # IN takes as many blanks as its list is long.
             expanded = self._compiler.construct_expanded_state(sent)
-            return expanded.statement, expanded.parameters
-        return self._compiler.string, sent
+            return expanded.statement, expanded.positional_parameters
+        return self._compiler.string, [sent[name] for name in self._compiler.positiontup or ()]
 
     def _read(self, row: Sequence[object]) -> tuple[object, ...]:
         return tuple(read(cell) if read else cell for read, cell in zip(self._readers, row, strict=True))
 
 
-def on_driver(connection: Connection, text: str, call: Callable[[sqlite3.Connection], _Shape]) -> _Shape:
+def on_driver(connection: Connection, text: str, call: Callable[[sqlite3.Connection], _Result]) -> _Result:
     """A failure is raised as SQLAlchemy would raise it."""
     try:
         return call(cast(sqlite3.Connection, connection.connection.dbapi_connection))
