@@ -104,6 +104,27 @@ def test_next_week_a_phone_is_recognised(app, lesson):
     assert "I am Ana" in ana.get(f"/j/{later.code}").text
 
 
+def test_the_list_offers_each_free_name_once_and_a_namesake_keeps_their_number(app, lesson):
+    roster.enrol(lesson.course, [("Sam Lee", "1"), ("Sam Lee", "2"), ("<b>Zoë</b>", "3")])
+    first, second, zoe = sorted(pupil.id for pupil in roster.pupils_of(lesson.course_id))
+
+    def offered():
+        page = Visitor(app).get(f"/j/{lesson.code}").text
+        return {int(pupil): label for pupil, label in re.findall(r'"pupil": (\d+)}\'>([^<]+)', page)}
+
+    assert offered() == {first: "Sam Lee (1)", second: "Sam Lee (2)", zoe: "&lt;b&gt;Zoë&lt;/b&gt;"}
+    Visitor(app).do(f"/j/{lesson.code}", pupil=first)
+    assert offered() == {second: "Sam Lee (2)", zoe: "&lt;b&gt;Zoë&lt;/b&gt;"}
+
+
+@pytest.mark.parametrize(("pupils", "is_box_first"), [(30, False), (200, True)])
+def test_a_long_list_of_names_comes_after_the_box(app, lesson, pupils, is_box_first):
+    roster.enrol(lesson.course, [(f"Pupil {number}", "") for number in range(pupils)])
+    page = Visitor(app).get(f"/j/{lesson.code}").text
+    assert page.count('"pupil": ') == pupils
+    assert (page.index('name="name"') < page.index('"pupil": ')) == is_box_first
+
+
 def test_wrong_codes_from_the_school_do_not_lock_out_a_phone_that_has_played(app, lesson):
     ana = Visitor(app).join(lesson, "Ana")
     with transaction():
