@@ -115,7 +115,8 @@ def test_three_lessons_add_up_the_same_on_the_page_and_in_both_exports(school):
         name: [place[name], name, ids[name], *("" if one is None else one for one in earned[name]), totals[name]]
         for name in earned
     }
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(download("XLSX"))).get_sheet_by_index(0).to_python()
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(download("XLSX")))
+    workbook = opened.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert {row[1]: row for row in workbook[1:]} == expected
     text = download("CSV").decode()
     assert text.startswith("\ufeffPlace,Name,School ID,Lesson 1")

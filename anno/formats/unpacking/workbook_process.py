@@ -35,9 +35,12 @@ def _without_styles(data: bytes) -> bytes:
     return bare.getvalue()
 
 
-def _values(data: bytes, sheet: str) -> list[list[Any]]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    return workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+def _open(data: bytes) -> CalamineWorkbook:
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def _values(workbook: CalamineWorkbook, sheet: str) -> list[list[Any]]:
+    return workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def _restore_early_dates(values: list[list[Any]], numbers: list[list[Any]]) -> None:
@@ -58,14 +61,14 @@ def main() -> None:
     sys.stdout.write(" ")  # The sign that all has loaded, so that a failure from here on is the file's.
     sys.stdout.flush()
     data = sys.stdin.buffer.read()
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    workbook = _open(data)
     sheets = []
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
-            values = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            values = _values(workbook, about.name)
             has_times = any(isinstance(value, datetime.time) for row in values for value in row)
             if has_times and b"xl/styles.xml" in data:
-                _restore_early_dates(values, _values(_without_styles(data), about.name))
+                _restore_early_dates(values, _values(_open(_without_styles(data)), about.name))
             texts = ([_cell(value) for value in row] for row in values)
             rows = [(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
             sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))

@@ -12,7 +12,8 @@ ROW = [*TEXTS, None, 1, 1.0, -2.5, float("nan"), "last"]
 
 
 def cells_of(data):
-    return CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name("Answers").to_python()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return workbook.get_sheet_by_name("Answers", load_merged_cells=False).to_python()
 
 
 def test_the_later_rows_are_as_the_library_writes_them():
