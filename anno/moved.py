@@ -143,6 +143,7 @@ NAMES = {
     },
     "anno.services.plans": {"Source": "anno.models.planning:Source"},
     "anno.services.play": {"Unconfirmed": "anno.services.transactions:Unconfirmed"},
+    "anno.services.results": {"record_members": "anno.services.game.members:record"},
     "anno.services.tickets": {"digest": "anno.services.names:digest"},
     "anno.web.roster": {
         "ListForm": "anno.web.teaching.class_lists:ListForm",

@@ -30,6 +30,7 @@ from anno.services import jobs
 from anno.services.accounts import recovery
 from anno.services.addresses import is_hosted
 from anno.services.content import leftovers
+from anno.services.game import results
 from anno.web.classroom.screens import drawer
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Server(uvicorn.Server):
             self.gateway.chores.append((_LEFTOVERS_SECONDS, leftovers.clear))
             with app.app_context(), suppress(DBAPIError):  # A full disk must not stop the start.
                 jobs.give_up_unfinished()
+                results.record_owed()
         if not is_hosted(app.config):
             self.gateway.chores.append((_VIGIL_SECONDS, Vigil(self.gateway.hub)))
             app.extensions["anno.quit"] = self._quit

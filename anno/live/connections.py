@@ -5,7 +5,6 @@ It builds on uvicorn's internals, so pyproject.toml allows only the versions of 
 
 import asyncio
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from uvicorn import Config
@@ -15,6 +14,8 @@ from uvicorn.server import ServerState
 from anno.formats.limits import MAX_REQUEST
 
 STALL_SECONDS = 30
+
+_last_chunk = (b"", b"0\r\n\r\n")
 
 
 class Connection(HttpToolsProtocol):
@@ -117,9 +118,12 @@ class Connection(HttpToolsProtocol):
         return self.loop.call_later(STALL_SECONDS, self.transport.abort)
 
 
-@lru_cache(maxsize=1)  # Teammates get the same view one after another.
 def _as_chunk(data: bytes) -> bytes:
-    return b"%x\r\n%s\r\n" % (len(data), data)
+    """Teammates get the same view one after another. A cache would read all of it for its hash."""
+    global _last_chunk
+    if data is not _last_chunk[0]:
+        _last_chunk = data, b"%x\r\n%s\r\n" % (len(data), data)
+    return _last_chunk[1]
 
 
 def _cancel(timer: asyncio.TimerHandle | None) -> None:

@@ -20,9 +20,9 @@ from anno.live.listener import listen
 from anno.live.streams import beat, stream
 from anno.models import db
 from anno.services.addresses import local_addresses
-from anno.services.game import results, timers
+from anno.services.game import foresight, results, timers
 from anno.services.screens.tickets import Draw
-from anno.services.transactions import Notify
+from anno.services.transactions import Notice
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ TICK_SECONDS = 0.25
 BEAT_SECONDS = 5
 NETWORK_SECONDS = 3
 _OWED_SECONDS = 2
+_HEAD_START_SECONDS = 0.001  # For a press's views, before its reply takes the interpreter's lock.
 
 
 class Gateway:
@@ -74,11 +75,10 @@ class Gateway:
         """The first message says that the server starts, and the second that it stops."""
         await receive()
         loop = asyncio.get_running_loop()
-        notify = partial(_on_loop, loop, self.hub.notice)
         refresh = partial(_on_loop, loop, self.hub.refresh)
         self.app.extensions["anno.end_streams"] = partial(_on_loop, loop, self.end_streams)
         stopped = threading.Event()
-        self._hear_commits(notify, refresh, stopped)
+        self._hear_commits(loop, refresh, stopped)
         self._start_chores(refresh, stopped)
         beating = asyncio.create_task(self._beat())
         await send({"type": "lifespan.startup.complete"})
@@ -88,8 +88,18 @@ class Gateway:
         beating.cancel()
         await send({"type": "lifespan.shutdown.complete"})
 
-    def _hear_commits(self, notify: Notify, refresh: Callable[[], None], stopped: threading.Event) -> None:
-        self.app.extensions["anno.notify"] = notify
+    def _hear_commits(
+        self, loop: asyncio.AbstractEventLoop, refresh: Callable[[], None], stopped: threading.Event
+    ) -> None:
+        notify = partial(_on_loop, loop, self.hub.notice)
+
+        def after_commit(notice: Notice) -> None:
+            drawn = self.hub.draw_at_once(notice)
+            notify(notice, drawn)
+            if drawn:
+                time.sleep(_HEAD_START_SECONDS)
+
+        self.app.extensions["anno.notify"] = after_commit
         with self.app.app_context():
             url = db.engine.url
         if url.get_backend_name() == "postgresql":
@@ -148,6 +158,7 @@ class Gateway:
 def _tidy_up() -> None:
     """What a press should not wait for."""
     results.record_owed()
+    foresight.mark_ahead()
     collecting.collect_if_due()
 
 

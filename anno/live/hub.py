@@ -25,6 +25,8 @@ RETRY_SECONDS = 1
 SCREENS_AT_ONCE = 64
 _DESKS = ("projector", "console")
 
+_Views = dict[Audience, Html]
+
 
 def event(name: str, text: str) -> bytes:
     """A lone CR ends a line in an event stream, as LF does."""
@@ -50,9 +52,11 @@ class Screen:
     view: int | None = None  # The hash of what it shows. A hall's views themselves would take megabytes.
     admitted: bool = False
 
-    def show(self, view: bytes) -> None:
-        if hash(view) != self.view:
-            self.view = hash(view)
+    def show(self, view: bytes, mark: int | None = None) -> None:
+        """A `mark` stands for the view's hash."""
+        mark = hash(view) if mark is None else mark
+        if mark != self.view:
+            self.view = mark
             self.wire.offer(view)
 
 
@@ -67,6 +71,7 @@ class Channel:
     urgent: asyncio.Event = field(default_factory=asyncio.Event)
     task: asyncio.Task[None] | None = None
     desks_due: float = 0  # When the teacher's screens may be drawn again with no press.
+    drawn: _Views | None = None  # The phones' views, if they came with the latest notice.
 
 
 class Hub:
@@ -102,13 +107,25 @@ class Hub:
     def screens(self) -> list[Screen]:
         return [screen for channel in self.channels.values() for screen in _screens_of(channel, channel.audiences)]
 
-    def notice(self, notice: Notice) -> None:
+    def draw_at_once(self, notice: Notice) -> _Views | None:
+        """For the thread that has just committed a press, before any other commits. It need not read it all again."""
+        channel = self.channels.get(notice.lesson)
+        if not (channel and notice.is_at_hand):
+            return None
+        phones = [audience for audience in list(channel.audiences) if audience.role not in _DESKS]
+        try:
+            return self.draw(notice.lesson, phones, ()).views if phones else None
+        except Exception:  # The press is stored. The hub will draw it the plain way, and log what fails.
+            return None
+
+    def notice(self, notice: Notice, drawn: _Views | None = None) -> None:
         channel = self.channels.get(notice.lesson)
         if channel is None:
             return
         if notice.kind == "hurry":
             _hurry(channel, notice.revision)
             return
+        channel.drawn = drawn
         if notice.kind == "team":
             seatless = channel.by_seat.get(None, ())
             channel.stale.update(seatless, channel.by_seat.get(notice.seat, ()))
@@ -158,7 +175,11 @@ class Hub:
         """First, so that they do not wait for the teacher's screens. Gives the seconds that it took."""
         started = time.monotonic()
         phones = {audience for audience in stale if audience.role not in _DESKS}
-        if phones or unchecked:
+        drawn = channel.drawn
+        channel.drawn = None
+        if drawn and not unchecked and drawn.keys() >= phones:
+            await _hand_out(channel, drawn)
+        elif phones or unchecked:
             await self._update(lesson, channel, phones, unchecked)
         return time.monotonic() - started
 
@@ -202,16 +223,17 @@ def _as_data(html: str) -> bytes:
     return html.replace("\n", " ").replace("\r", " ").encode()
 
 
-async def _hand_out(channel: Channel, views: dict[Audience, Html]) -> None:
+async def _hand_out(channel: Channel, views: _Views) -> None:
     as_data = cache(_as_data)
     written = 0
     while views:
         audience, html = views.popitem()
-        pieces = [html] if isinstance(html, str) else html
+        pieces = (html,) if isinstance(html, str) else tuple(html)
+        mark = hash(pieces)  # Shared pieces are hashed only once.
         view = b"".join([b"event: view\ndata: ", *map(as_data, pieces), b"\n\n"])
         for screen in channel.audiences.get(audience, ()):
             if screen.admitted:
-                screen.show(view)
+                screen.show(view, mark)
                 written += 1
         # Let those streams write. The event loop would otherwise hold a copy for every phone before sending any.
         if written >= SCREENS_AT_ONCE or not views:
@@ -223,4 +245,5 @@ async def _rest(channel: Channel, took: float) -> None:
     """A press ends it."""
     seconds = min(max(took * REST_FACTOR, SHORTEST_REST), LONGEST_REST)
     with suppress(TimeoutError):
-        await asyncio.wait_for(channel.urgent.wait(), seconds)
+        async with asyncio.timeout(seconds):
+            await channel.urgent.wait()

@@ -1,12 +1,13 @@
 """The tables, one file a subject."""
 
-from anno.models.base import Base, by_key, db, get
+from anno.models.base import Base, db
 from anno.models.courses import Assignment, Course, CourseShare, Device, PendingList, Pupil, Team
 from anno.models.errata import Erratum
 from anno.models.lessons import Lesson, Phone, Presence, Seat, Visit
+from anno.models.objects import Objects, by_key, get, write_changes
 from anno.models.packs import Pack, PackShare, PendingImport, PendingPicture, Picture, Series, StoredCard
 from anno.models.prepared import Prepared
-from anno.models.results import Knowledge, Member, OwedResults, PlayedCard, Result, Total
+from anno.models.results import Knowledge, Member, OwedMembers, OwedResults, PlayedCard, Result, Total
 from anno.models.rounds import Call, Draft, Hint, LoggedMove, Round
 from anno.models.teachers import Attempt, Invitation, Setting, SignOut, Teacher
 
@@ -26,6 +27,8 @@ __all__ = [
     "Lesson",
     "LoggedMove",
     "Member",
+    "Objects",
+    "OwedMembers",
     "OwedResults",
     "Pack",
     "PackShare",
@@ -52,4 +55,5 @@ __all__ = [
     "by_key",
     "db",
     "get",
+    "write_changes",
 ]

@@ -1,11 +1,10 @@
 """The database handle, and what all tables share."""
 
 from datetime import UTC, datetime
-from functools import cache
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import JSON, BigInteger, ForeignKey, MetaData, Select, Text, bindparam, inspect, select
+from sqlalchemy import JSON, BigInteger, ForeignKey, MetaData, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column
 
 Id = Annotated[int, mapped_column(primary_key=True)]
@@ -26,8 +25,6 @@ class Base(DeclarativeBase):
     # Ids are in links, tickets and round states, so SQLite must never hand one out twice.
     __table_args__: Any = {"sqlite_autoincrement": True}  # noqa: RUF012
 
-
-_Row = TypeVar("_Row", bound=Base)
 
 db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})
 
@@ -50,24 +47,6 @@ def part_of(table: str, *, key: bool = False) -> MappedColumn[Any]:
 def link_to(table: str) -> MappedColumn[Any]:
     """A link that is cleared when its target is deleted."""
     return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
-
-
-def by_key(model: type[_Row], *key: object) -> _Row | None:
-    """`session.get` for a row that every pupil of a hall asks for: that builds its statement anew each time."""
-    found: _Row | None = db.session.scalar(_by_key(model), {f"key_{place}": part for place, part in enumerate(key)})
-    return found
-
-
-def get(model: type[_Row], *key: object) -> _Row | None:
-    """`by_key`, unless the session has the row already."""
-    is_at_hand = db.session.identity_key(model, key) in db.session.identity_map
-    return db.session.get(model, key) if is_at_hand else by_key(model, *key)
-
-
-@cache
-def _by_key(model: type[_Row]) -> Select[_Row]:
-    columns = enumerate(inspect(model).primary_key)
-    return select(model).where(*(column == bindparam(f"key_{place}") for place, column in columns))
 
 
 def now() -> datetime:

@@ -65,8 +65,7 @@ def _configure_sqlite(engine: Engine) -> None:
     def begin(connection: Connection) -> None:
         # A transaction that reads and then writes must hold the write lock from its start.
         writes = connection.get_execution_options().get("writes")
-        begin_with = "BEGIN IMMEDIATE" if writes else "BEGIN"
-        on_driver(connection, begin_with, lambda driver: driver.execute(begin_with))
+        on_driver(connection, "BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
 def _configure_postgresql(engine: Engine) -> None:

@@ -6,14 +6,18 @@ straight to the driver. PostgreSQL gets them the plain way.
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, TypeVar, cast
 
 import msgspec
-from sqlalchemy import Connection, Delete, Insert, Select, Update, func, select
+from sqlalchemy import BindParameter, Connection, Delete, Insert, Select, Update, func, select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
 
 from anno.models.base import db
 
@@ -21,13 +25,15 @@ _Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 _Values = Mapping[str, object]
 _Result = TypeVar("_Result")
 
-_SQLITE = sqlite.dialect(dbapi=sqlite3.dbapi2)
+_SQLITE = sqlite.dialect(dbapi=sqlite3.dbapi2, json_deserializer=msgspec.json.decode)
+_JSON = msgspec.json.Encoder(decimal_format="number")
+_LIST = re.compile(r"__\[POSTCOMPILE_\w+\]")
 
 
 class Prepared:
     """It runs in the session's transaction and sees the session's changes, but reads and refreshes no objects.
 
-    An insert fills the columns that its values name, and any that have a default.
+    An insert or an update sets the columns that its values name, and an insert also any that have a default.
     """
 
     def __init__(self, statement: _Statement) -> None:
@@ -35,10 +41,10 @@ class Prepared:
         self._compiled: dict[frozenset[str], _Compiled] = {}
 
     def rows(self, **values: object) -> Sequence[Any]:
-        connection = self._connection()
-        if connection.dialect.name != "sqlite":
-            return [tuple(row) for row in connection.execute(self._statement, values)]
-        return self._for_sqlite(values).rows(connection, values)
+        session = self._flushed_session()
+        if driver := sqlite_driver(session):
+            return self._for_sqlite(values).rows(driver, values)
+        return [tuple(row) for row in session.connection().execute(self._statement, values)]
 
     def first(self, **values: object) -> Any:
         return next(iter(self.rows(**values)), None)
@@ -55,10 +61,12 @@ class Prepared:
         SQLite gives them as one text. Its driver lets go of the interpreter's lock at every cell, and beside a busy
         thread waits to get it back.
         """
-        rows_type = list[shape]  # type: ignore[valid-type]
-        if db.session.connection().dialect.name != "sqlite":
-            return msgspec.convert(self.rows(**values), rows_type)
-        return msgspec.json.decode(self._as_one_text.scalar(**values), type=rows_type, strict=False)
+        return msgspec.json.decode(self.as_json(**values), type=list[shape], strict=False)  # type: ignore[valid-type]
+
+    def as_json(self, **values: object) -> str:
+        if sqlite_driver(db.session()):
+            return str(self._as_one_text.scalar(**values))
+        return _JSON.encode(self.rows(**values)).decode()
 
     def run(self, **values: object) -> int:
         """How many rows it has changed."""
@@ -67,18 +75,20 @@ class Prepared:
     def run_for_each(self, rows: Sequence[_Values]) -> int:
         if not rows:
             return 0
-        connection = self._connection()
-        if connection.dialect.name != "sqlite":
-            return connection.execute(self._statement, rows).rowcount
-        return self._for_sqlite(rows[0]).run(connection, rows)
+        session = self._flushed_session()
+        if driver := sqlite_driver(session):
+            return self._for_sqlite(rows[0]).run(driver, rows)
+        return session.connection().execute(self._statement, rows).rowcount
 
-    def _connection(self) -> Connection:
+    def _flushed_session(self) -> Session:
         """Changes to rows that it does not name can wait, so that a press writes its lesson and its round only once."""
         session = db.session()
-        named = (one for one in session.dirty if one.__tablename__ in self._words)
-        if session.new or session.deleted or any(map(session.is_modified, named)):
+        if session.new or session.deleted or (session.identity_map.check_modified() and self._names_changes(session)):
             session.flush()
-        return session.connection()
+        return session
+
+    def _names_changes(self, session: Session) -> bool:
+        return any(session.is_modified(one) for one in session.dirty if one.__tablename__ in self._words)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -100,42 +110,69 @@ class _Compiled:
     """SQLite's text of a statement, with what SQLAlchemy would do to its values and its results."""
 
     def __init__(self, statement: _Statement, given: Iterable[str]) -> None:
-        self._compiler = _SQLITE.statement_compiler(_SQLITE, statement, column_keys=list(given))
-        binds = self._compiler.bind_names
+        compiler = _SQLITE.statement_compiler(_SQLITE, statement, column_keys=list(given))
+        binds = compiler.bind_names
+        self._text = _LIST.sub("SELECT value FROM json_each(?)", compiler.string)  # The same for a list of any length.
+        self._order = compiler.positiontup or []
         self._fixed = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
-        self._defaults: list[tuple[str, Any]] = [(one.key, one.default) for one in self._compiler.insert_prefetch]
-        writers = {name: bind.type.dialect_impl(_SQLITE).bind_processor(_SQLITE) for bind, name in binds.items()}
-        self._writers = [(name, write) for name, write in writers.items() if write]
+        self._defaults: list[tuple[str, Any]] = [(one.key, one.default) for one in compiler.insert_prefetch]
+        self._writers = [(name, write) for bind, name in binds.items() if (write := _writer(bind))]
         types = [column.type.dialect_impl(_SQLITE) for column in statement.exported_columns]
-        self._readers = [type_.result_processor(_SQLITE, None) for type_ in types]
+        readers = [type_.result_processor(_SQLITE, None) for type_ in types]
+        self._readers = [(place, read) for place, read in enumerate(readers) if read]
 
-    def rows(self, connection: Connection, values: _Values) -> Sequence[Any]:
-        text, sent = self._filled(values)
-        rows = on_driver(connection, text, lambda driver: driver.execute(text, sent).fetchall())
-        return list(map(self._read, rows)) if any(self._readers) else rows
+    def rows(self, driver: sqlite3.Connection, values: _Values) -> Sequence[Any]:
+        with _as_sqlalchemy_fails(self._text):
+            rows = driver.execute(self._text, self._filled(values)).fetchall()
+        return list(map(self._read, rows)) if self._readers else rows
 
-    def run(self, connection: Connection, rows: Sequence[_Values]) -> int:
-        texts, sent = zip(*map(self._filled, rows), strict=True)
-        return on_driver(connection, texts[0], lambda driver: driver.executemany(texts[0], sent)).rowcount
+    def run(self, driver: sqlite3.Connection, rows: Sequence[_Values]) -> int:
+        is_as_given = len(self._order) > 1 and not (self._fixed or self._defaults or self._writers)
+        filled = itemgetter(*self._order) if is_as_given else self._filled
+        with _as_sqlalchemy_fails(self._text):
+            return driver.executemany(self._text, map(filled, rows)).rowcount
 
-    def _filled(self, values: _Values) -> tuple[str, Sequence[object]]:
+    def _filled(self, values: _Values) -> Sequence[object]:
         sent = {**self._fixed, **values}
         for name, default in self._defaults:
             sent[name] = default.arg(None) if default.is_callable else default.arg
         for name, write in self._writers:
             sent[name] = write(sent[name])
-        if self._compiler.post_compile_params:  # IN takes as many blanks as its list is long.
-            expanded = self._compiler.construct_expanded_state(sent)
-            return expanded.statement, expanded.positional_parameters
-        return self._compiler.string, [sent[name] for name in self._compiler.positiontup or ()]
+        return [sent[name] for name in self._order]
 
     def _read(self, row: Sequence[object]) -> tuple[object, ...]:
-        return tuple(read(cell) if read else cell for read, cell in zip(self._readers, row, strict=True))
+        cells = list(row)
+        for place, read in self._readers:
+            cells[place] = read(cells[place])
+        return tuple(cells)
 
 
-def on_driver(connection: Connection, text: str, call: Callable[[sqlite3.Connection], _Result]) -> _Result:
-    """A failure is raised as SQLAlchemy would raise it."""
+def _writer(bind: BindParameter[Any]) -> Callable[[Any], object] | None:
+    """A list for IN holds whole numbers or texts."""
+    if bind.expanding:
+        return lambda items: _JSON.encode(items).decode()
+    return bind.type.dialect_impl(_SQLITE).bind_processor(_SQLITE)
+
+
+def sqlite_driver(session: Session) -> sqlite3.Connection | None:
+    """The one that runs the session's transaction, which this begins if need be. None on PostgreSQL."""
+    known_for, driver = session.info.get("driver", (None, None))
+    transaction = session.get_transaction()
+    if not (transaction and transaction.is_active and known_for and known_for() is transaction):
+        connection = session.connection()
+        driver = connection.connection.dbapi_connection if connection.dialect.name == "sqlite" else None
+        session.info["driver"] = weakref.ref(session.get_transaction()), driver
+    return cast(sqlite3.Connection | None, driver)
+
+
+def on_driver(connection: Connection, text: str) -> None:
+    with _as_sqlalchemy_fails(text):
+        cast(sqlite3.Connection, connection.connection.dbapi_connection).execute(text)
+
+
+@contextmanager
+def _as_sqlalchemy_fails(text: str) -> Iterator[None]:
     try:
-        return call(cast(sqlite3.Connection, connection.connection.dbapi_connection))
+        yield
     except sqlite3.Error as error:
         raise DBAPIError.instance(text, None, error, sqlite3.Error) from error

@@ -72,6 +72,15 @@ class OwedResults(Base):
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id", ondelete="CASCADE"), primary_key=True)
 
 
+class OwedMembers(Base):
+    """Who was in which team when a hall's answers closed, until each has been written as a member."""
+
+    __tablename__ = "owed_members"
+
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id", ondelete="CASCADE"), primary_key=True)
+    seating: Mapped[str]  # As JSON: pairs of a pupil and a team.
+
+
 class Member(Base):
     """Who was in which team in a round."""
 

@@ -3,10 +3,10 @@
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, inspect, or_, select
-from sqlalchemy.orm import joinedload
+from sqlalchemy.orm.attributes import set_committed_value
 
-from anno.models import Assignment, Course, CourseShare, Lesson, Pupil, Round, Teacher, db
-from anno.services.transactions import Missing
+from anno.models import Assignment, Course, CourseShare, Lesson, Objects, Pupil, Round, Teacher, by_key, db, get
+from anno.services.transactions import Missing, is_up_to_date
 
 T = TypeVar("T")
 
@@ -17,8 +17,7 @@ def teaches(teacher_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 
 
 # Built once, since they run at every press.
-_THEIRS = select(Lesson).join(Course).where(Lesson.id == bindparam("lesson"), teaches(bindparam("teacher")))
-_WITH_COURSE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.id == bindparam("lesson"))
+_THEIRS = Objects(select(Lesson).join(Course).where(Lesson.id == bindparam("lesson"), teaches(bindparam("teacher"))))
 _LOCK = (
     select(Lesson)
     .where(Lesson.id == bindparam("lesson"))
@@ -32,12 +31,19 @@ def course(teacher: Teacher, course_id: int) -> Course:
 
 
 def lesson(teacher: Teacher, lesson_id: int) -> Lesson:
-    return found(db.session.scalar(_THEIRS, {"lesson": lesson_id, "teacher": teacher.id}))
+    return found(_THEIRS.first(lesson=lesson_id, teacher=teacher.id))
 
 
 def any_lesson(lesson_id: int) -> Lesson:
     """For a phone that has been found to be in it."""
-    return found(db.session.scalar(_WITH_COURSE, {"lesson": lesson_id}))
+    return found(by_key(Lesson, lesson_id))
+
+
+def course_of(lesson: Lesson) -> Course:
+    """`lesson.course`, read quickly."""
+    if "course" not in vars(lesson):
+        set_committed_value(lesson, "course", found(get(Course, lesson.course_id)))
+    return lesson.course
 
 
 def round_of(lesson: Lesson, round_id: int) -> Round:
@@ -56,7 +62,10 @@ def assignment_of(course: Course, assignment_id: int) -> Assignment:
 def lock(lesson: Lesson) -> None:
     """Read the lesson afresh, and keep every other change to it waiting until the commit."""
     db.session.flush()
-    (lesson_id,) = found(inspect(lesson).identity)  # After a rollback, lesson.id would cost a query of its own.
+    state = inspect(lesson)
+    if is_up_to_date() and state.session is db.session() and state.persistent and not state.expired:
+        return
+    (lesson_id,) = found(state.identity)  # After a rollback, lesson.id would cost a query of its own.
     found(db.session.scalar(_LOCK, {"lesson": lesson_id}))
 
 

@@ -4,14 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 from flask import current_app
-from sqlalchemy import func, select
+from sqlalchemy import delete, event, false, func, select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
 
-from anno.models import db
+from anno.models import Prepared, Setting, db
 from anno.rules.messages import Refusal
 
 CHANNEL = "anno"
@@ -22,6 +24,7 @@ _MOST_LULLS = 10
 # SQLite's own waiting sleeps for longer and longer. Threads that queue here take their turn at once.
 _sqlite_writer = threading.Lock()
 _written = threading.Event()
+_WRITE_NOTHING = Prepared(delete(Setting).where(false()))
 
 
 class Missing(LookupError):
@@ -46,6 +49,7 @@ class Notice:
     ] = "move"
     seat: int | None = None
     revision: int = 0  # Whose show was cut short.
+    is_at_hand: bool = field(default=False, compare=False)  # The session holds the lesson and its round as committed.
 
 
 Notify = Callable[[Notice], None]
@@ -60,6 +64,11 @@ def catch_up() -> None:
     """Let the next read see what others have committed. SQLite shows a request the data as its first read found it."""
     if "notices" not in db.session.info:
         db.session.commit()
+
+
+def is_up_to_date() -> bool:
+    """Whether all that the session has read is as this transaction holds it, so that nothing need be read again."""
+    return "is_up_to_date" in db.session.info
 
 
 def give_way() -> None:
@@ -83,14 +92,18 @@ def transaction() -> Iterator[None]:
         yield
         session.flush()
         return
-    session.rollback()  # Ends the read that found the signed-in teacher, and lets nothing stale be written back.
     sqlite = db.engine.dialect.name == "sqlite"
     if sqlite and not _sqlite_writer.acquire(timeout=WAIT_SECONDS):
+        session.rollback()
         raise TimeoutError("The database is busy.")
     notices: dict[Notice, None] = {}  # A set that keeps its order.
     session.info["notices"] = notices
     try:
-        session.connection(execution_options={"writes": True})
+        if sqlite and _goes_on_from_its_read(session):
+            session.info["is_up_to_date"] = True
+        else:
+            session.rollback()  # Ends the read that found the teacher, and lets nothing stale be written back.
+            session.connection(execution_options={"writes": True})
         yield
         if not sqlite:
             _notify_at_commit(notices)
@@ -98,13 +111,32 @@ def transaction() -> Iterator[None]:
     except BaseException:
         session.rollback()
         raise
+    else:
+        if sqlite:  # Before the next writer's turn, so that notices come in the order of their commits.
+            _notify_this_process(notices)
     finally:
         del session.info["notices"]
+        session.info.pop("is_up_to_date", None)
         _written.set()
         if sqlite:
             _sqlite_writer.release()
-    if sqlite:
-        _notify_this_process(notices)
+
+
+def _goes_on_from_its_read(session: Session) -> bool:
+    """SQLite lets a read become a write only if nobody has committed since it began."""
+    is_changed = session.new or session.dirty or session.deleted
+    if is_changed or "has_committed" in session.info or not session.in_transaction():
+        return False
+    try:
+        _WRITE_NOTHING.run()
+    except OperationalError:
+        return False
+    return True
+
+
+@event.listens_for(db.session, "after_commit")
+def _note_commit(session: Session) -> None:
+    session.info["has_committed"] = True  # Its objects now outlive the read that they came from.
 
 
 def _notify_at_commit(notices: Iterable[Notice]) -> None:

@@ -7,14 +7,25 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from htmx_flask import Htmx
 
-from anno.web.shared import errors, forms, giving_way, guards, languages, owed_results, play_routes, sizes, templating
+from anno.web.shared import (
+    errors,
+    forms,
+    giving_way,
+    guards,
+    languages,
+    owed_results,
+    play_routes,
+    sessions,
+    sizes,
+    templating,
+)
 
 
 def install(app: Flask) -> None:
     app.jinja_environment = templating.Templates
     Htmx(app)
     # Sizes are checked before anything reads a form.
-    for part in (languages, sizes, guards, forms, errors, templating, giving_way):
+    for part in (sessions, languages, sizes, guards, forms, errors, templating, giving_way):
         part.install(app)
     CSRFProtect(app)
     owed_results.install(app)

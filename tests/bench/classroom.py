@@ -18,6 +18,7 @@ from tests.bench.screens import Crowd, EventStream
 MODES = ("easy", "normal", "hard")  # Those in which every team answers at once.
 RUNS = 5
 CONNECTING_AT_ONCE = 100
+OWED = "SELECT round_id FROM owed_results UNION SELECT round_id FROM owed_members"
 CHOOSING_SECONDS = 0.2  # Choosing a mode redraws the screens too, and no teacher presses in the same instant.
 
 
@@ -92,7 +93,7 @@ class Classroom:
         taken = await self.crowd.time(revision + 1, self.teacher.post(f"{self.url}/move", revision=revision, kind=kind))
         async with asyncio.timeout(PATIENCE_SECONDS):
             await desk
-            while self.site.read("SELECT * FROM owed_results"):  # Writing them must not slow a baseline's turn.
+            while self.site.read(OWED):
                 await asyncio.sleep(0.005)
         return taken
 

@@ -10,6 +10,7 @@ from tests.bench.classroom import MODES, RUNS, Burst, Classroom
 from tests.bench.report import p95
 
 PHONES_IN_A_TEAM, MOST_TEAMS = 4, 500
+CLASS_TEAMS = 30
 ANSWERS_A_SECOND = 250
 BREATH_SECONDS = 0.01  # So that one server's clearing up does not fall into the next one's time.
 
@@ -67,6 +68,8 @@ async def _round(room, mode, rivals, found, times):
         times["anno"].append(await room.press())
         found.presses[f"{mode}, {kind}"].append(times["anno"][-1])
         found.sizes.append(room.crowd.mean_size)
+        if found.teams > CLASS_TEAMS:
+            await room.site.until_idle()  # Marking a hall's next card must not slow a baseline's turn.
         for name, rival in rivals.items():
             await asyncio.sleep(BREATH_SECONDS)
             times[name].append(await rival.press(room.crowd.mean_size))

@@ -1,5 +1,6 @@
 """A real Anno in a temporary folder, with its first teacher."""
 
+import asyncio
 import sqlite3
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
@@ -10,6 +11,8 @@ import psutil
 from tests.bench.browser import Browser
 from tests.support.people import PASSWORD
 from tests.support.server import Server
+
+IDLE_SECONDS = 0.025  # The system counts processor time in hundredths of a second.
 
 
 class Site:
@@ -29,6 +32,12 @@ class Site:
     def read(self, query, *values):
         """From the disk, and not through the server."""
         return self.database.execute(query, values).fetchall()
+
+    async def until_idle(self):
+        before = None
+        while before != self.cpu_seconds:
+            before = self.cpu_seconds
+            await asyncio.sleep(IDLE_SECONDS)
 
     @property
     def cpu_seconds(self):

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, exists, select
 from sqlalchemy.exc import IntegrityError
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from anno.models import Attempt, Course, Invitation, Lesson, Setting, SignOut, Teacher, db
+from anno.models import Attempt, Course, Invitation, Lesson, Objects, Setting, SignOut, Teacher, db
 from anno.models.base import now
 from anno.models.lessons import PLAN
 from anno.rules.messages import Refusal
@@ -112,7 +112,7 @@ def colleagues(of: Teacher) -> list[str]:
 
 
 _SIGNED_OUT = exists().where(SignOut.bearer == bindparam("bearer"))
-_WITH_TOKEN = select(Teacher).where(Teacher.token == bindparam("token"), ~_SIGNED_OUT)
+_WITH_TOKEN = Objects(select(Teacher).where(Teacher.token == bindparam("token"), ~_SIGNED_OUT))
 
 
 def bearer_of(token: str, sign_in: str) -> str:
@@ -122,7 +122,7 @@ def bearer_of(token: str, sign_in: str) -> str:
 
 def with_token(token: str, sign_in: str = "") -> Teacher | None:
     """Nobody, once that sign-in has ended."""
-    return db.session.scalar(_WITH_TOKEN, {"token": token, "bearer": bearer_of(token, sign_in)})
+    return _WITH_TOKEN.first(token=token, bearer=bearer_of(token, sign_in))
 
 
 def sign_in(name: str, password: str, address: str, known: str = "") -> Teacher:

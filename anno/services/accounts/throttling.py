@@ -32,22 +32,23 @@ class Throttled(Refusal):
 @contextmanager
 def guarded(limits: Mapping[str, int]) -> Iterator[None]:
     """Count a WrongGuess against each key, and refuse to look at all while any key is at its limit."""
-    _check(limits)
+    check(limits)
     try:
         yield
     except WrongGuess:
         with transaction():
             if db.engine.dialect.name == "postgresql":
                 db.session.execute(select(func.pg_advisory_xact_lock(COUNTING_LOCK)))
-            _check(limits)  # Guesses that were sent together have all passed the first check.
+            check(limits)  # Guesses that were sent together have all passed the first check.
             db.session.execute(delete(Attempt).where(Attempt.at < now() - WINDOW))
             db.session.add_all(Attempt(key=key) for key in limits)
         raise
     catch_up()
-    _check(limits)  # Or a right guess among them would stand out.
+    check(limits)  # Or a right guess among them would stand out.
 
 
-def _check(limits: Mapping[str, int]) -> None:
+def check(limits: Mapping[str, int]) -> None:
+    """Refuses if any key is at its limit."""
     counts = _COUNTS.rows(keys=list(limits), since=now() - WINDOW) if limits else ()
     if any(count >= limits[key] for key, count in counts):
         raise Throttled("Too many wrong tries. Wait five minutes, then try again.")

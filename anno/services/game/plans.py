@@ -7,7 +7,7 @@ from flask_babel import gettext
 from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import defer
 
-from anno.models import Lesson, Prepared, Round, db
+from anno.models import Lesson, Objects, Prepared, Round, db
 from anno.models.planning import (
     ChosenOptions,
     DeckSource,
@@ -41,12 +41,14 @@ FIRST_MODE = next(iter(MODES))
 FIRST_PACK = shipped_packs.FIRST_PACK
 
 # Built once, since they run at every deal, and at every drawing between rounds.
-_NEXT_OR_LAST = (
-    select(Round)
+_ID_OF_NEXT_OR_LAST = (
+    select(Round.id)
     .where(Round.lesson_id == bindparam("lesson"))
     .order_by(Round.status != PLANNED, case((Round.status == PLANNED, Round.position), else_=-Round.position))
     .limit(1)
+    .correlate(None)
 )
+_NEXT_OR_LAST = Objects(select(Round).where(Round.id == _ID_OF_NEXT_OR_LAST.scalar_subquery()))
 _PLACES = Prepared(
     select(Round.position, Round.unplanned).where(Round.lesson_id == bindparam("lesson")).order_by(Round.position)
 )
@@ -210,7 +212,7 @@ def _keep_way_of_playing(lesson: Lesson, chosen: ChosenOptions) -> None:
 
 def upcoming(lesson: Lesson, wanted_mode: str = "") -> Round | None:
     """The next planned round. A lesson with no plan gets, not yet stored, its pack's next series in the last mode."""
-    last = db.session.scalar(_NEXT_OR_LAST, {"lesson": lesson.id})
+    last = _NEXT_OR_LAST.first(lesson=lesson.id)
     if last and last.status == PLANNED:
         return last
     rounds = db.session.scalars(_IN_OUTLINE, {"lesson": lesson.id}).all()

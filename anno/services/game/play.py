@@ -7,7 +7,7 @@ from random import Random, SystemRandom
 
 from sqlalchemy import bindparam, exists, select
 
-from anno.models import Assignment, Lesson, Prepared, Round, db
+from anno.models import Assignment, Lesson, Prepared, Round, db, write_changes
 from anno.models.lessons import LOBBY, PLAN, PODIUM, ROUND, SCORES
 from anno.models.rounds import DONE, PLANNED, PLAYING, SKIPPED
 from anno.rules.dating.dates import within_one_year
@@ -16,7 +16,7 @@ from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.table import Table
 from anno.services.access import lock
-from anno.services.game import latecomers, plans, results, undoing
+from anno.services.game import foresight, latecomers, members, plans, results, undoing
 from anno.services.game.rounds import (
     answers_are_open,
     game_of,
@@ -62,7 +62,7 @@ def move(
 ) -> None:
     """A lesson takes `today` as its date at its first deal. One that is simulated gives none, and keeps its own.
 
-    A caller that `may_owe` a hall's results sees to it that `results.record_owed` follows.
+    A caller that `may_owe` the round's results and members sees to it that `results.record_owed` follows.
     """
     _current(lesson, revision)
     round = on_table(lesson)
@@ -98,7 +98,8 @@ def move(
     _reseat_phones(lesson, was_on_their_own)
     undoing.log(lesson, move.kind, before, move.seat)
     lesson.revision += 1
-    announce(Notice(lesson.id))
+    write_changes()
+    announce(Notice(lesson.id, is_at_hand=may_owe))
 
 
 def _handed_in(lesson: Lesson, game: Game, room: Room) -> Game:
@@ -156,16 +157,19 @@ def store(lesson: Lesson, round: Round, game: Game, before: Game | None = None, 
     """Keep a new state. If it ends the round, write the results; if it asks something new, wind the timer."""
     round.state = dump_game(game)
     round.shown = max(round.shown, len(game.turned))
+    is_awaited_by_hall = may_owe and len(round.state) > HALL_STATE
+    if is_awaited_by_hall:
+        foresight.expect_next_press(round)
     if game.over:
         round.status = DONE
-        if may_owe and len(round.state) > HALL_STATE:
+        if may_owe:
             results.record_totals(round, game)
         else:
             results.record(round, game)
         if round.is_practice and not round.is_second_try:
             plans.add_second_try(lesson, round, game)
     if before and before.slot and not game.slot:  # The points go to those who gave the answer.
-        results.record_members(lesson, round)
+        members.record(lesson, round, may_owe=is_awaited_by_hall)
     if before is None or (before.phase, before.slot, before.turn) != (game.phase, game.slot, game.turn):
         wind(lesson, settings(lesson, round).timer if game.is_timed else 0)
 
@@ -250,11 +254,11 @@ def _deal(lesson: Lesson, round: Round, random: Random, today: date | None) -> N
     timeline = plans.timeline_of(lesson) if mode.keeps_timeline else ()
     cards = mode.playable(offered, timeline)
     dealt = exit_tickets.deal(round, cards) if round.is_exit_ticket else mode.deal(cards, options, room, random)
-    earlier = _LAST_IN_MODE.first(lesson=lesson.id, mode=round.mode)
+    earlier = None if mode.cooperative else _LAST_IN_MODE.first(lesson=lesson.id, mode=round.mode)
     last_opener = read_game(*earlier).opener if earlier else 0
     table = Table(dealt, timeline, options, last_opener, partners=partners)
-    if today and not _HAS_PLAYED.scalar(lesson=lesson.id):  # The room may have been opened days ago, for a look.
-        lesson.day = today
+    if today and today != lesson.day and not _HAS_PLAYED.scalar(lesson=lesson.id):
+        lesson.day = today  # The room may have been opened days ago, for a look.
     round.dealt = dump_table(table)
     round.status = PLAYING
     round.shown = 0

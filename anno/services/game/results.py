@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Integer, bindparam, delete, exists, func, insert, select, update
 
-from anno.models import Lesson, Member, OwedResults, PlayedCard, Prepared, Presence, Result, Round, Team, Total, db
+from anno.models import Lesson, OwedResults, PlayedCard, Prepared, Result, Round, Team, Total, db
 from anno.models.rounds import DONE
 from anno.rules.dating.spelling import spell_date
 from anno.rules.game import CLASS, Game
@@ -14,9 +14,8 @@ from anno.rules.marks import Mark, total
 from anno.rules.messages import Refusal
 from anno.rules.table import Card
 from anno.services.access import found, lock
-from anno.services.game import measuring
+from anno.services.game import measuring, members
 from anno.services.game.rounds import game_of
-from anno.services.game.ways import solo
 from anno.services.names import tidy
 from anno.services.transactions import Notice, announce, transaction
 
@@ -33,17 +32,6 @@ _VOID = (
     .execution_options(synchronize_session="fetch")
 )
 _UNMEASURED = (Round.status == DONE, Round.unit.is_(None))
-_SEATED = (Presence.lesson_id == bindparam("lesson"), Presence.team_id.is_not(None))
-# A pupil who has left, or whose team was removed, stays in the team for which they have answered.
-_FORGET_MEMBERS = Prepared(
-    delete(Member).where(Member.round_id == _ROUND, exists().where(*_SEATED, Presence.pupil_id == Member.pupil_id))
-)
-_COPY_MEMBERS = Prepared(
-    insert(Member).from_select(
-        ["round_id", "pupil_id", "team_id"],
-        select(_ROUND, Presence.pupil_id, Presence.team_id).where(*_SEATED),
-    )
-)
 _FORGET_CARDS = Prepared(delete(PlayedCard).where(PlayedCard.round_id == _ROUND))
 _ADD_CARDS = Prepared(insert(PlayedCard))
 _FORGET_TOTALS = Prepared(delete(Total).where(Total.round_id == _ROUND))
@@ -130,6 +118,7 @@ def _total(round_id: int, team_id: int | None, marks: Sequence[Mark]) -> dict[st
 
 def record_owed() -> None:
     """It runs once the screens have been served, before anything reads results, and so after a crash too."""
+    members.record_owed()
     for round_id in _OWED.scalars():
         _record_owed(round_id)
 
@@ -216,14 +205,6 @@ def _insert_quickly(rows: list[tuple[object, ...]]) -> None:
     names = ", ".join(f'"{name}"' for name in columns)
     blanks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
     connection.exec_driver_sql(f"INSERT INTO {Result.__tablename__} ({names}) VALUES ({blanks})", rows)
-
-
-def record_members(lesson: Lesson, round: Round) -> None:
-    if round.own:
-        solo.record_members(lesson, round)
-        return
-    for statement in (_FORGET_MEMBERS, _COPY_MEMBERS):
-        statement.run(lesson=lesson.id, round=round.id)
 
 
 def void(round: Round) -> None:

@@ -7,12 +7,14 @@ import msgspec
 from anno.models import Course, Lesson
 from anno.models.planning import CardsSource, DeckSource, Fields, SeriesSource, Source
 from anno.rules.table import Card, each_event_once
+from anno.services.access import course_of
 from anno.services.content import errata, library
 
 
 def packs_for(lesson: Lesson, teacher_id: int | None = None) -> list[library.ShelvedPack]:
-    shelf = library.shelf(teacher_id or lesson.course.owner_id)
-    return errata.in_packs(lesson.course, library.playable(shelf, lesson.extension))
+    course = course_of(lesson)
+    shelf = library.shelf(teacher_id or course.owner_id)
+    return errata.in_packs(course, library.playable(shelf, lesson.extension))
 
 
 def cards_source(cards: Sequence[Card]) -> CardsSource:

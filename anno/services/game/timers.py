@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
-from anno.models import Lesson, Round, db
+from anno.models import Lesson, Objects, Round
 from anno.rules.game import Move
 from anno.services.access import lock
 from anno.services.game import play
@@ -15,6 +15,8 @@ from anno.services.transactions import Notice, announce, transaction
 
 # A deadline found later than this ran out while the server was down or asleep.
 GRACE_SECONDS = 5
+
+_RUN_OUT = Objects(select(Lesson).where(Lesson.deadline <= bindparam("now")).order_by(Lesson.id))
 
 
 @transaction()
@@ -53,7 +55,7 @@ def expire(awake_since: float = 0) -> None:
     """Close what has run out of time. If nobody could answer because Anno was not running, pause instead."""
     found = time.time()
     failures = []
-    for lesson in db.session.scalars(select(Lesson).where(Lesson.deadline <= found).order_by(Lesson.id)).all():
+    for lesson in _RUN_OUT.all(now=found):
         try:
             _expire(lesson, max(awake_since, found - GRACE_SECONDS))
         except Exception as error:  # One lesson's trouble must not stop the others' timers.

@@ -18,7 +18,20 @@ from typing import Any
 import msgspec
 from sqlalchemy import delete, exists, insert, select, update
 
-from anno.models import Call, Draft, Hint, Knowledge, Lesson, LoggedMove, Member, Prepared, Result, Round, db
+from anno.models import (
+    Call,
+    Draft,
+    Hint,
+    Knowledge,
+    Lesson,
+    LoggedMove,
+    Member,
+    OwedMembers,
+    Prepared,
+    Result,
+    Round,
+    db,
+)
 from anno.models.rounds import DONE, PLANNED, PLAYING
 from anno.rules.dating.dates import Date
 from anno.rules.game import CLASS
@@ -94,7 +107,7 @@ def _take_back_deal(round: Round, confirmed: bool) -> None:
     round.dealt = round.state = round.unit = None
     round.own = False
     db.session.execute(update(Result).where(Result.round_id == round.id).values(void=True))  # Its corrections too.
-    for table in (Call, Draft, Hint, Knowledge, Member):
+    for table in (Call, Draft, Hint, Knowledge, Member, OwedMembers):
         db.session.execute(delete(table).where(table.round_id == round.id))
 
 

@@ -5,7 +5,7 @@ import secrets
 
 from sqlalchemy import bindparam, select
 
-from anno.models import Course, Device, Lesson, Phone, Pupil, db
+from anno.models import Course, Device, Lesson, Objects, Phone, Pupil, db
 from anno.models.courses import JOINED
 from anno.rules.messages import Refusal
 from anno.services.accounts.throttling import WrongGuess, guarded
@@ -15,7 +15,7 @@ from anno.services.transactions import Notice, announce, transaction
 
 MOST_NAMES = 8  # That one device may make: a table's worth, and a few slips.
 
-_RECOGNISED = (
+_RECOGNISED = Objects(
     select(Device)
     .join(Pupil)
     .where(Device.token == bindparam("token"), Pupil.course_id == bindparam("course"))
@@ -24,7 +24,7 @@ _RECOGNISED = (
 
 
 def recognised(course_id: int, token: str) -> list[Device]:
-    return list(db.session.scalars(_RECOGNISED, {"token": token, "course": course_id}))
+    return _RECOGNISED.all(token=token, course=course_id)
 
 
 def unproven(lesson: Lesson) -> dict[int, Phone]:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from sqlalchemy import and_, bindparam, exists, func, select
-from sqlalchemy.orm import joinedload
 
 from anno.models import (
     Assignment,
-    Course,
     Device,
     Draft,
     Lesson,
+    Objects,
     Phone,
     Prepared,
     Presence,
@@ -19,12 +18,13 @@ from anno.models import (
     Visit,
     by_key,
     db,
+    write_changes,
 )
 from anno.models.courses import ANONYMISED, JOINED, LISTED
 from anno.models.lessons import PODIUM
 from anno.rules.messages import Refusal
-from anno.services.access import found, lock
-from anno.services.accounts.throttling import WrongGuess, guarded
+from anno.services.access import course_of, found, lock
+from anno.services.accounts.throttling import WrongGuess, check, guarded
 from anno.services.game import latecomers
 from anno.services.game.rounds import answers_are_open
 from anno.services.names import made_name, pupil_key, read_code, tidy
@@ -55,15 +55,15 @@ _SEATED = Prepared(
 _HOLDS_NAME = (Phone.lesson_id == bindparam("lesson")) & (~Phone.waiting | Phone.asked_team_id.is_not(None))
 _IS_CLAIMED = Prepared(select(exists().where(_HOLDS_NAME, Phone.pupil_id == bindparam("pupil"))))
 _HAS_PLAYED = Prepared(select(exists().where(Device.token == bindparam("token"))))
-_WITH_CODE = select(Lesson).options(joinedload(Lesson.course, innerjoin=True)).where(Lesson.code == bindparam("code"))
+_WITH_CODE = Objects(select(Lesson).where(Lesson.code == bindparam("code")))
 _PHONES = Prepared(select(func.count()).where(Phone.lesson_id == bindparam("lesson")))
 _OURS = select(Pupil).where(Pupil.course_id == bindparam("course"), Pupil.status != ANONYMISED)
 _FREE_NAMES = (
     _OURS.where(Pupil.status.in_((LISTED, JOINED)), Pupil.id.not_in(select(Phone.pupil_id).where(_HOLDS_NAME)))
 ).order_by(Pupil.name_key, Pupil.id)
 _NAMES_TO_PICK = Prepared(_FREE_NAMES.with_only_columns(Pupil.id, Pupil.name, Pupil.name_key))
-_PICKED = _OURS.where(Pupil.id == bindparam("pupil"))
-_NAMED = _OURS.where(Pupil.name_key == bindparam("key"))
+_PICKED = Objects(_OURS.where(Pupil.id == bindparam("pupil")))
+_NAMED = Objects(_OURS.where(Pupil.name_key == bindparam("key")))
 
 
 def seated(lesson_id: int, token: str) -> Seated | None:
@@ -89,15 +89,18 @@ def running_lesson(token: str) -> Lesson | None:
 def look_up(typed: str, token: str, address: str, scanned: bool = False) -> Lesson | Assignment:
     """A school shares one address. Its limit is wide, and spares signed QR codes and phones that have played."""
     code = read_code(typed)
-    limits = {f"code:{token}": 10}
-    if not scanned and not _HAS_PLAYED.scalar(token=token):
-        limits[f"codes:{address}"] = 300
-    with guarded({} if scanned else limits):
-        lesson = db.session.scalar(_WITH_CODE, {"code": code})
-        target = lesson or db.session.scalar(select(Assignment).where(Assignment.code == code))
-        if target is None:
+    target = _WITH_CODE.first(code=code) or db.session.scalar(select(Assignment).where(Assignment.code == code))
+    limits = {} if scanned else _limits_on(token, address)
+    if target is None:
+        with guarded(limits):
             raise WrongGuess("No lesson has that code. Check it against the projector.")
+    check(limits)
     return target
+
+
+def _limits_on(token: str, address: str) -> dict[str, int]:
+    own = {f"code:{token}": 10}
+    return own if _HAS_PLAYED.scalar(token=token) else own | {f"codes:{address}": 300}
 
 
 def free_names(lesson: Lesson) -> list[Pupil]:
@@ -133,7 +136,7 @@ def join(
     presence = by_key(Presence, lesson.id, pupil.id) if pupil else None
     _check_door(lesson, is_present=presence is not None)
     is_new = pupil is None
-    if is_new and found(by_key(Course, lesson.course_id)).roster_only:
+    if is_new and course_of(lesson).roster_only:
         raise Refusal("That name is not on the class list. Pick yours from the list, or ask your teacher.")
     visit = devices.visit(lesson.id, token)
     pupil = pupil or _enrol(lesson, visit, name)
@@ -143,13 +146,14 @@ def join(
     else:
         _enter(lesson, device, visit, pupil, presence)
         teams.seat_if_on_their_own(lesson)
+    write_changes()
 
 
 def _meant(lesson: Lesson, name: str, pupil_id: int | None) -> Pupil | None:
     """Of namesakes, the first whose name is still free."""
     if pupil_id:
-        return db.session.scalar(_PICKED, {"course": lesson.course_id, "pupil": pupil_id})
-    namesakes = db.session.scalars(_NAMED, {"course": lesson.course_id, "key": pupil_key(name)})
+        return _PICKED.first(course=lesson.course_id, pupil=pupil_id)
+    namesakes = _NAMED.all(course=lesson.course_id, key=pupil_key(name))
     return min(namesakes, key=lambda pupil: (_is_claimed(lesson, pupil), pupil.id), default=None)
 
 
@@ -196,6 +200,7 @@ def _enter(lesson: Lesson, device: Device, visit: Visit, pupil: Pupil, presence:
     presence = presence or Presence(lesson_id=lesson.id, pupil_id=pupil.id)
     db.session.add_all([phone, presence])
     visit.farewell = ""
+    write_changes()
     team_id = None
     if not waits_for_name and not is_own_seat:
         team_id = presence.team_id or _team_left(lesson, visit) or teams.team_for(lesson, pupil)
@@ -235,17 +240,19 @@ def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
         return
     if lesson.stage == PODIUM:
         raise Refusal("This lesson has ended.")
-    phone = found(by_key(Phone, mine.phone))
+    pupil = found(by_key(Pupil, mine.pupil))
     team_id = teams.seat_of(lesson, team_id).team_id if team_id else teams.add(lesson, unplayed=True).id
     visit = devices.visit(lesson.id, token)
     visit.farewell = ""
-    if _must_ask(lesson, visit, phone.pupil, team_id):
+    if _must_ask(lesson, visit, pupil, team_id):
+        phone = found(by_key(Phone, mine.phone))
         phone.waiting = True
         phone.asked_team_id = team_id
         announce(Notice(lesson.id, "team", team_id))
     else:
-        teams.put_in(lesson, phone.pupil, team_id)
+        teams.put_in(lesson, pupil, team_id)
         visit.left_team_id = None
+    write_changes()
 
 
 @transaction()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, select
 
-from anno.models import Device, Lesson, Member, Phone, Presence, Pupil, Round, Seat, Team, Total, db
+from anno.models import Device, Lesson, Member, Objects, Phone, Presence, Pupil, Round, Seat, Team, Total, db
 from anno.models.courses import JOINED, LISTED, SENT_OUT
 from anno.models.lessons import LOBBY, PLAN, PODIUM
 from anno.models.rounds import DONE, PLAYING
@@ -15,7 +15,7 @@ from anno.services.game.rounds import answers_are_open, rounds_of
 from anno.services.people import devices, roster, teams
 from anno.services.transactions import Missing, Notice, Unconfirmed, announce, transaction
 
-_ON_DEVICE = (
+_ON_DEVICE = Objects(
     select(Pupil)
     .join(Phone)
     .where(Phone.lesson_id == bindparam("lesson"), Phone.token == bindparam("token"))
@@ -122,7 +122,7 @@ def give_up(lesson: Lesson, pupil: Pupil, token: str) -> None:
 
 def on_device(lesson: Lesson, token: str) -> list[Pupil]:
     """Its owner first, then whoever shares it."""
-    return list(db.session.scalars(_ON_DEVICE, {"lesson": lesson.id, "token": token}))
+    return _ON_DEVICE.all(lesson=lesson.id, token=token)
 
 
 def _mend_round(lesson: Lesson, pupil: Pupil, here: bool, team_id: int | None, round: Round) -> None:

@@ -8,7 +8,21 @@ from flask_babel import gettext
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from anno.formats.interpreting.roster import Entry
-from anno.models import Course, Device, Lesson, Member, PendingList, Phone, Prepared, Presence, Pupil, Seat, Team, db
+from anno.models import (
+    Course,
+    Device,
+    Lesson,
+    Member,
+    PendingList,
+    Phone,
+    Prepared,
+    Presence,
+    Pupil,
+    Seat,
+    Team,
+    db,
+    write_changes,
+)
 from anno.models.courses import ANONYMISED, JOINED, LISTED, SENT_OUT
 from anno.models.lessons import PLAN, PODIUM
 from anno.rules.messages import Refusal
@@ -72,7 +86,7 @@ def new_pupil(course_id: int, name: str, school_id: str = "", status: str = LIST
     pupil = Pupil(course_id=course_id, name=name, name_key=pupil_key(name), school_id=school_id, status=status)
     pupil.code = new_code(PERSONAL_CODE_LENGTH)
     db.session.add(pupil)
-    db.session.flush()
+    write_changes()
     return pupil
 
 

@@ -23,8 +23,9 @@ from anno.models import (
     Teacher,
     Team,
     db,
+    get,
 )
-from anno.models.lessons import LOBBY, PODIUM, ROUND
+from anno.models.lessons import LOBBY, PODIUM
 from anno.models.rounds import DONE, PLANNED
 from anno.rules import knowledge
 from anno.rules.answering import FEWEST_ON_THE_WALL, MARKING
@@ -46,11 +47,6 @@ _MOST_NAMED = 48
 
 _LESSON = bindparam("lesson", type_=Integer)
 _ROUND = bindparam("round", type_=Integer)
-_LOAD = (
-    select(Lesson, Round)
-    .outerjoin(Round, (Round.id == Lesson.round_id) & (Lesson.stage == ROUND))
-    .where(Lesson.id == _LESSON)
-)
 _BADGES = (
     select(Team.id, Team.name, Team.look, Seat.away).join(Seat).where(Seat.lesson_id == _LESSON).order_by(Seat.team_id)
 )
@@ -84,7 +80,7 @@ _EDITIONS = Prepared(select(Phone.id, Phone.edition).where(Phone.id.in_(bindpara
 _SEATS = Prepared(
     select(Phone.id, Phone.pupil_id, Presence.team_id, Phone.waiting, Phone.asked_team_id)
     .outerjoin(Presence, (Presence.lesson_id == Phone.lesson_id) & (Presence.pupil_id == Phone.pupil_id))
-    .where(Phone.id.in_(bindparam("phones")), Phone.lesson_id == _LESSON)
+    .where(Phone.id.in_(bindparam("phones")), Phone.lesson_id + 0 == _LESSON)  # Or SQLite reads the whole hall.
 )
 _OWNER = select(Course.owner_id).where(Course.id == bindparam("course"), Course.hidden.is_(None))
 _COLLEAGUES = select(CourseShare.teacher_id).where(CourseShare.course_id == bindparam("course"))
@@ -128,7 +124,11 @@ class Scene:
 
     @cached_property
     def teams(self) -> dict[int, Badge]:
-        return _by_seat(_TEAMS.many(Badge, lesson=self.lesson.id))
+        return _by_seat(self.all_teams)
+
+    @cached_property
+    def all_teams(self) -> tuple[Badge, ...]:
+        return tuple(_TEAMS.many(Badge, lesson=self.lesson.id))
 
     def teams_in(self, seats: Collection[int]) -> dict[int, Badge]:
         return _by_seat(_SOME_TEAMS.many(Badge, lesson=self.lesson.id, seats=list(seats)))
@@ -420,5 +420,5 @@ def load(lesson_id: int) -> Scene | None:
     db.session.rollback()
     if db.engine.dialect.name == "postgresql":
         db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-    row = db.session.execute(_LOAD, {"lesson": lesson_id}).first()  # With its round, which on_table() then finds.
-    return Scene(row[0]) if row else None
+    lesson = get(Lesson, lesson_id)
+    return Scene(lesson) if lesson else None

@@ -1,6 +1,6 @@
 """What a screen shows to be sent its views. Flask signs it, and it holds while its bearer keeps their seat."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple
 
@@ -47,7 +47,7 @@ class Ticket:
             return None
 
 
-Html = str | list[str]  # Whole, or in pieces that other views share, so that a hall's are never all in memory.
+Html = str | Sequence[str]  # Whole, or in pieces that other views share, so that a hall's are never all in memory.
 
 
 @dataclass

@@ -31,12 +31,22 @@ def _messages(code: str) -> Any:
     return get_builtin_gnu_translations([code, "en"])
 
 
+class _Messages:
+    """Most forms are right, and need not find out the language."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_messages(language()), name)
+
+
 class Form(FlaskForm):  # type: ignore[misc]
     class Meta:
         csrf = False  # Every request that changes something has been checked already.
 
         def get_translations(self, _form: FlaskForm) -> Any:
-            return _messages(language())
+            return _Messages()
+
+        def bind_field(self, form: FlaskForm, unbound_field: Any, options: dict[str, Any]) -> Any:
+            return unbound_field.bind(form=form, label="", **options)  # The templates have the labels.
 
     @classmethod
     def from_query(cls) -> Self:
