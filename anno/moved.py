@@ -150,8 +150,13 @@ NAMES = {
         "enrol": "anno.web.teaching.class_lists:enrol",
     },
     "anno.web.screens": {
+        "Stage": "anno.web.classroom.stages:Stage",
         "hole": "anno.web.classroom.stencils:hole",
         "stencil": "anno.web.classroom.stencils:stencil",
+    },
+    "anno.web.templating": {
+        "LONG_ROW": "anno.web.shared.rows:LONG_ROW",
+        "NEIGHBOURS": "anno.web.shared.rows:NEIGHBOURS",
     },
     "anno.web.languages": {
         "THEMES": "anno.web.account.preferences:THEMES",

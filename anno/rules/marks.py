@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -76,14 +76,12 @@ def with_silence(card: int, marks: Mapping[int, Mark | None]) -> dict[int, Mark]
 
 def mark_years(table: Table, card: int, guesses: Mapping[int, int | None]) -> dict[int, Mark]:
     """Each guess scores the closeness of its gap to the card's date."""
-    mark = _marker(card, table.cards[card].back.date, table.syllabus)
+    # Kept from one press to the next, so that each marks only the card that it turns.
+    mark = table.notes.setdefault(f"marker {card}", _marker(card, table.cards[card].back.date, table.syllabus))
     return with_silence(card, {seat: None if year is None else mark(year) for seat, year in guesses.items()})
 
 
-@lru_cache(maxsize=20)
 def _marker(card: int, date: Date, syllabus: Syllabus) -> Callable[[int], Mark]:
-    """Kept from one press to the next, so that each marks only the card that it turns."""
-
     @cache
     def mark(year: int) -> Mark:
         years = gap(Date(year, year), date)

@@ -1,11 +1,12 @@
 """What is fixed when a round is dealt: its cards and its options."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 from random import Random
 from string import ascii_uppercase
+from typing import Any
 
 from anno.rules.dating.dates import Date, width, width_in_days
 from anno.rules.rows import in_order
@@ -77,6 +78,11 @@ class Seen:
     def middle(self) -> float | None:
         """Of its date, if that may be known."""
         return self.back.date.middle if self.back else None
+
+    @cached_property
+    def drawings(self) -> dict[object, Any]:
+        """For the screens to keep what they have drawn of it, for no longer than its table is in use."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -182,6 +188,17 @@ class Table:
         """Most tables have none, and a hall's rows then need no second look."""
         return any(date.exact != date for date in self._dates)
 
+    @cached_property
+    def _is_by_day(self) -> Callable[[tuple[int, ...]], bool]:
+        """Whether these cards are in order to the day. A hall's rows have most of them in the same order."""
+        days = [date.exact for date in self._dates]
+        return lru_cache(maxsize=128)(lambda cards: in_order([days[card] for card in cards]))
+
+    @cached_property
+    def notes(self) -> dict[str, Any]:
+        """What a mode has worked out at one move, and need not work out again at the next. It is never stored."""
+        return {}
+
     def without_void(self, row: Iterable[int]) -> tuple[int, ...]:
         return tuple(filterfalse(self.void.__contains__, row) if self.void else row)
 
@@ -195,8 +212,8 @@ class Table:
         """The cards that are shown as rightly placed change places, if the rules let them lie against their days."""
         if not self._has_idle_days:
             return tuple(row)
-        lying = [card for card in row if card in placed]
-        if in_order([date.exact for date in self.dates(lying)]):
+        lying = tuple(filter(placed.__contains__, row))
+        if self._is_by_day(lying):
             return tuple(row)
         in_turn = iter(self.by_date(lying))
         return tuple(next(in_turn) if card in placed else card for card in row)

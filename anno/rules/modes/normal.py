@@ -50,10 +50,12 @@ class Normal(Answering):
 
     def play(self, row: tuple[int, ...]) -> Played:
         """Each card is judged and moved as by `turn_card`, from what is the same for every row of a hall."""
-        marks = {}
-        missed = misplaced(self.table, row) if self.over else None
-        lying = list(row)
-        for card, earlier, later in self._turns:
+        return self._with_misses(row, self._play_on((row, {})))
+
+    def _play_on(self, so_far: Played) -> Played:
+        lying = list(so_far[0])
+        marks = dict(so_far[1])
+        for card, earlier, later in self._turns[len(marks) :]:
             place = lying.index(card)
             clashes = [*filter(later.__contains__, lying[:place]), *filter(earlier.__contains__, lying[place:])]
             if len(clashes) > 1:
@@ -61,9 +63,19 @@ class Normal(Answering):
             if clashes:
                 farthest = lying.index(clashes[-1])
                 lying.insert(farthest, lying.pop(place))
-            nearest = clashes[0] if clashes else None
-            marks[card] = self._mark(card, nearest, len(clashes), None if missed is None else card in missed)
+            marks[card] = self._mark(card, clashes[0] if clashes else None, len(clashes))
         return tuple(lying), marks
+
+    def _with_misses(self, row: tuple[int, ...], played: Played) -> Played:
+        if not self.over:
+            return played
+        lying, marks = played
+        missed = misplaced(self.table, row)
+        return lying, {card: self._final(mark, card in missed) for card, mark in marks.items()}
+
+    @cached_property
+    def _final(self) -> Callable[[Mark, bool], Mark]:
+        return cache(lambda mark, missed: replace(mark, missed=missed))
 
     @cached_property
     def _turns(self) -> list[tuple[int, frozenset[int], frozenset[int]]]:
@@ -76,25 +88,31 @@ class Normal(Answering):
         ]
 
     @cached_property
-    def _mark(self) -> Callable[[int, int | None, int, bool | None], Mark]:
+    def _mark(self) -> Callable[[int, int | None, int], Mark]:
         table = self.table
         syllabus = table.clash_syllabus
 
         @cache
-        def mark(card: int, nearest: int | None, steps: int, missed: bool | None) -> Mark:
+        def mark(card: int, nearest: int | None, steps: int) -> Mark:
             if nearest is None:
-                return Mark(card, BEST, BEST, "right", missed=missed)
+                return Mark(card, BEST, BEST, "right")
             if "relative" in table.options.switches:
-                return Mark(card, passing_score(steps), BEST, "steps", steps, missed=missed)
+                return Mark(card, passing_score(steps), BEST, "steps", steps)
             points, off = clash_score(table.cards[card].back.date, table.cards[nearest].back.date, syllabus)
-            return Mark(card, points, BEST, "days" if syllabus.in_days else "years", off, missed=missed)
+            return Mark(card, points, BEST, "days" if syllabus.in_days else "years", off)
 
         return mark
 
     @cached_property
     def played(self) -> dict[int, Played]:
-        play = cache(self.play)
-        return {seat: play(row) for seat in self.answers if (row := self.row_of(seat))}
+        """It goes on from the last move's rows, so that each press judges only the card that it turns."""
+        rows = {seat: row for seat in self.answers if (row := self.row_of(seat))}
+        shown_then, then = self.table.notes.get(self.name, ((), {}))
+        earlier = then if self.shown[: len(shown_then)] == shown_then else {}
+        now = {row: self._play_on(earlier.get(row) or (row, {})) for row in set(rows.values())}
+        self.table.notes[self.name] = self.shown, now
+        final = {row: self._with_misses(row, played) for row, played in now.items()}
+        return {seat: final[row] for seat, row in rows.items()}
 
     @cached_property
     def marks(self) -> dict[int, tuple[Mark, ...]]:
@@ -107,11 +125,12 @@ class Normal(Answering):
     def truth(self) -> tuple[int, ...]:
         return self.table.by_date(self.table.face_up + self.shown) + self.unturned
 
-    def _as_shown(self, row: tuple[int, ...]) -> tuple[int, ...]:
-        return self.table.following_days(row, self.table.face_up + self.shown)
+    @cached_property
+    def _face_up(self) -> frozenset[int]:
+        return frozenset(self.table.face_up + self.shown)
 
     def reveal(self, seat: int | None) -> View:
-        row = self._as_shown(self.played[seat][0]) if seat in self.played else self.truth
+        row = self.table.following_days(self.played[seat][0], self._face_up) if seat in self.played else self.truth
         mine = () if seat is None else self.marks.get(seat, ())
         syllabus = self.table.clash_syllabus if self.shown and self.scores_closeness(self.table.options) else None
         return View(self.phase, self.show(row), self.focus, mine=mine, syllabus=syllabus)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from anno.rules.answers import Answer, Question
-from anno.rules.marks import Mark, Verdict, cards_judged, total
+from anno.rules.marks import Mark, cards_judged, total
 from anno.rules.messages import Message
 from anno.rules.scoring import Syllabus
 from anno.rules.table import Seen, Table
@@ -73,7 +73,11 @@ class View:
     @property
     def my_mark(self) -> Mark | None:
         """For the card in focus. A team that was away for it has none."""
-        return next((mark for mark in self.mine if mark.card == self.focus.index), None) if self.focus else None
+        if self.focus:
+            for mark in reversed(self.mine):
+                if mark.card == self.focus.index:
+                    return mark
+        return None
 
     @property
     def my_total(self) -> int:
@@ -88,9 +92,11 @@ class View:
         return cards_judged(self.mine, "wrong")
 
     @property
-    def my_row(self) -> list[tuple[Seen, Verdict | None]]:
-        verdicts = {mark.card: mark.verdict for mark in self.mine}
-        return [(seen, verdicts.get(seen.index)) for seen in self.row]
+    def news(self) -> Hashable:
+        """All that tells one viewer's verdict from another's."""
+        if self.at_once:
+            return self.mine
+        return self.my_mark, self.my_total, self.fits, self.is_silent, self.opens_at
 
     @property
     def my_cards(self) -> list[tuple[Seen, Mark]]:

@@ -69,6 +69,7 @@ def phone(lesson_id: int) -> str | Response:
     if not seated:
         return _offer_seat(lesson_id) or redirect(_way_back(lesson_id))
     lesson = access.any_lesson(lesson_id)
+    g.is_in_course = not access.course_of(lesson).casual
     g.pupils = joining.sharing(lesson, device())
     g.seat_pass = handover.pass_for(seated.phone) if _may_lose_cookies() and not lesson.alone else ""
     g.answering = None

@@ -4,7 +4,8 @@ A template for each of 500 teams would take most of a second. Filling a stencil 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 
 from markupsafe import Markup
 
@@ -22,13 +23,8 @@ def stencil(html: Markup) -> str:
     return _HOLE.sub(r"%(\1)s", escaped)
 
 
-def cut(html: Markup) -> list[str]:
-    """The fixed pieces, with the name of a hole between each two."""
-    return _HOLE.split(str(html))
-
-
-def fill(pieces: list[str], parts: Mapping[str, str]) -> list[str]:
-    """Left in pieces, so that nothing is copied."""
-    filled = pieces.copy()
-    filled[1::2] = map(parts.__getitem__, pieces[1::2])
-    return filled
+def fill(html: Markup, parts: Mapping[str, Iterable[str]]) -> Iterator[tuple[str, ...]]:
+    """Once for each team, given every team's part for each hole. Left in pieces, so that nothing is copied."""
+    pieces = _HOLE.split(str(html))  # With the name of a hole between each two.
+    columns = [parts[piece] if place % 2 else repeat(piece) for place, piece in enumerate(pieces)]
+    return zip(*columns, strict=False)

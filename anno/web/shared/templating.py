@@ -4,9 +4,8 @@ import datetime
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from functools import lru_cache
-from itertools import groupby
 from math import ceil, sqrt
 from string import ascii_uppercase
 from typing import Any
@@ -37,11 +36,10 @@ from anno.services.names import COLOURS, emblem, name_key
 from anno.web.shared.assets import asset, module_addresses
 from anno.web.shared.categories import Category, category
 from anno.web.shared.languages import LANGUAGES, decimal_point, language, locale_of, say
+from anno.web.shared.remembering import for_each, shared
+from anno.web.shared.rows import OwnRows, across, beside, fold
 from anno.web.shared.rulers import ruler
 
-LONG_ROW = 10
-NEIGHBOURS = 2
-_SHARED_CHARACTERS = 400_000
 # A browser draws no space at the end of these.
 _SPACE_BEFORE_END = re.compile(r" (?=</(?:button|div|h\d|li|ol|option|p|summary|td|th|tr|ul)>)")
 
@@ -53,39 +51,6 @@ def macros(template: str) -> Any:
 @lru_cache(maxsize=64)
 def _macros(templates: Environment, template: str) -> Any:
     return templates.get_template(template).module
-
-
-def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
-    """Draw a macro once for a whole hall. All that it shows must come from its arguments, which never change."""
-    draw = _remembered(macro)
-    return lambda *arguments: draw(language(), *arguments)
-
-
-def _for_each(macro: Callable[..., Markup]) -> Callable[..., Markup]:
-    """A shared macro for a list of first arguments. A template's own loop would take ten times as long."""
-    draw = _remembered(macro)
-
-    def draw_all(items: Iterable[Hashable], *arguments: Hashable) -> Markup:
-        code = language()
-        return Markup("".join([draw(code, item, *arguments) for item in items]))
-
-    return draw_all
-
-
-def _remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
-    characters = 0
-
-    @lru_cache(maxsize=1024, typed=True)
-    def draw(_language: str, /, *arguments: Hashable) -> Markup:
-        nonlocal characters
-        drawn = macro(*arguments)
-        characters += len(drawn)
-        if characters > _SHARED_CHARACTERS:  # A thousand long rows of earlier rounds would fill megabytes.
-            draw.cache_clear()
-            characters = 0
-        return drawn
-
-    return draw
 
 
 def grouped(number: float) -> str:
@@ -138,11 +103,6 @@ def counted(values: Iterable[int]) -> list[tuple[int, int]]:
     return sorted(Counter(values).items(), reverse=True)
 
 
-def across(cards: int, most: int = 8) -> int:
-    """How many cards lie side by side on the wall, so that its lines are about equally long."""
-    return ceil(cards / ceil(cards / most)) if cards else 1
-
-
 def _podium_width(teams: int) -> int:
     """In steps of one team's width. A tie spreads sideways as well as upwards, so that every name fits."""
     return 1 if teams < 4 else ceil(sqrt(teams / 2))
@@ -166,33 +126,12 @@ def _cell(value: float | None) -> str:
 
 def card(seen: Seen, letter: str | None = None) -> Markup:
     """Drawn once for a whole hall. What is seen is the key, so a front can never bring a back with it."""
-    return _card(seen, seen.letter if letter is None else letter, language())
+    return _card(seen, seen.letter if letter is None else letter)
 
 
-@lru_cache(maxsize=1024)
-def _card(seen: Seen, letter: str, _language: str) -> Markup:
+@shared
+def _card(seen: Seen, letter: str) -> Markup:
     return Markup(macros("shared/cards.html").face(seen.front, seen.back, letter))
-
-
-def beside(row: Sequence[Seen], focus: Seen | None, reach: int) -> list[Seen]:
-    """The card in focus and so many on either side."""
-    if not focus or focus not in row:
-        return []
-    place = row.index(focus)
-    return list(row[max(place - reach, 0) : place + reach + 1])
-
-
-def fold(row: Sequence[Seen], focus: Seen | None) -> tuple[Seen | int, ...]:
-    """A long timeline, with each run of cards that lies far from those in play replaced by its length."""
-    if len(row) <= LONG_ROW:
-        return tuple(row)
-    near = set(beside(row, focus, NEIGHBOURS))
-    near.update(*[row[max(place - 1, 0) : place + 2] for place, seen in enumerate(row) if not seen.back])
-    folded: list[Seen | int] = []
-    for stays, run in groupby(row, near.__contains__):
-        cards = list(run)
-        folded += cards if stays or len(cards) == 1 else [len(cards)]
-    return tuple(folded)
 
 
 @lru_cache(maxsize=256)
@@ -240,7 +179,8 @@ def install(app: Flask) -> None:
         module_addresses=module_addresses,
         podium_width=_podium_width,
         shared=shared,
-        for_each=_for_each,
+        for_each=for_each,
+        OwnRows=OwnRows,
         scores_cells=scores_cells,
         fronts_of=fronts_of,
         room_causes=room_checks.causes,

@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
 import pytest
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from anno.services.game.rounds import on_table
 from anno.services.people import teams
 from anno.services.screens import snapshots
 from anno.services.screens.tickets import Audience
-from anno.web.classroom import screens, stencils
+from anno.web.classroom import screens, stencils, team_screens
 from anno.web.shared.languages import speaking
 from anno.web.shared.templating import fold, macros
 from tests.support.cards import table
@@ -28,17 +29,19 @@ def test_a_filled_stencil_is_what_its_template_would_draw(app):
     score = Markup("<b>50%s</b>")
     stencil = stencils.stencil(Markup(template.render(title=title, part=stencils.hole)))
     assert stencil % {"score": score} == template.render(title=title, part=lambda _name: score)
-    pieces = stencils.cut(Markup(template.render(title=title, part=stencils.hole)))
-    assert "".join(stencils.fill(pieces, {"score": score})) == stencil % {"score": score}
+    filled = stencils.fill(Markup(template.render(title=title, part=stencils.hole)), {"score": [score, "none"]})
+    assert list(map("".join, filled)) == [stencil % {"score": score}, stencil % {"score": "none"}]
 
 
-def test_a_plain_row_is_a_row_with_nothing_marked(app):
+def test_a_folded_row_is_a_row_with_nothing_marked(app):
     laid = table(ROW, "1000 1100 1200 1300 1400 1500 1600 1700 1800 1900")
-    row = fold(laid.show(laid.by_date(range(13)), turned=[0, 1, 2]), laid.backs[1])
+    view = View("reveal", laid.show(laid.by_date(range(13)), turned=[0, 1, 2]), laid.backs[1])
     play = macros("modes/parts/play.html")
     with speaking("fr"):
-        assert "cartes" in play.plain_row(row, laid.backs[1])
-        assert play.plain_row(row, laid.backs[1]).split() == play.row(row, laid.backs[1]).split()
+        quick = play.own_row(play.own_rows.folded, view)
+        assert "cartes" in quick
+        assert quick.split() == play.row(fold(view.row, view.focus), view.focus).split()
+        assert play.own_row(play.own_rows.folded, replace(view, at_once=True)).split() == play.row(view.row).split()
 
 
 def test_a_marked_row_is_a_row_with_the_viewers_marks(app):
@@ -76,13 +79,15 @@ def test_no_team_is_given_a_part_that_was_drawn_for_another(teacher, mode):
 
 
 @pytest.mark.parametrize("last", ["next", "all"])
-@pytest.mark.parametrize("mode", ["normal", "hard"])
+@pytest.mark.parametrize("mode", ["easy", "normal", "hard"])
 def test_a_verdict_and_the_cards_below_it_are_what_the_mode_would_draw_whole(teacher, monkeypatch, mode, last):
     lesson = lesson_with(teacher, (mode, ROW), seats=4)
     press(lesson)
     rows = {ROW: 1066, "1066 1789 1492": 1070, "1789 1492 1066": 1066}
     for seat, (row, guess) in zip(seats_in(lesson), rows.items(), strict=False):
-        put(lesson, seat, row) if mode == "normal" else put(lesson, seat, years={1066: guess, 1789: 1700 + seat % 50})
+        put(lesson, seat, row) if mode != "hard" else put(lesson, seat, years={1066: guess, 1789: 1700 + seat % 50})
+    latecomer = teams.add(lesson)
+    teams.set_away(lesson, latecomer.id, True)
     audiences = [Audience("team", seat, "en") for seat in seats_in(lesson)]
 
     def drawn():
@@ -92,7 +97,7 @@ def test_a_verdict_and_the_cards_below_it_are_what_the_mode_would_draw_whole(tea
         press(lesson, "next" if game_in(lesson).slot else last)
         apart = drawn()
         with monkeypatch.context() as patch:
-            patch.setattr(screens.Painter, "_below_verdict", None)
+            patch.setattr(team_screens._Round, "_can_be_drawn_apart", lambda _round: False)
             assert drawn() == apart
 
 
