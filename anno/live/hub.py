@@ -181,6 +181,7 @@ class Hub:
             await _hand_out(channel, drawn)
         elif phones or unchecked:
             await self._update(lesson, channel, phones, unchecked)
+            channel.drawn = None  # Views that came meanwhile may be older than those just sent.
         return time.monotonic() - started
 
     async def _update_desks(self, lesson: int, channel: Channel, stale: set[Audience], is_pressed: bool) -> None:

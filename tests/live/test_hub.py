@@ -20,6 +20,7 @@ SECRET = "secret"
 RED, RED_IN_FRENCH = Ticket(1, "team", 1, "en", phone=1), Ticket(1, "team", 1, "fr", phone=2)
 BLUE, NEXT_DOOR = Ticket(1, "team", 2, "en", phone=3), Ticket(2, "team", 1, "en", phone=4)
 PROJECTOR, CONSOLE = Ticket(1, "projector", None, "en"), Ticket(1, "console", None, "en")
+AT_HAND = Notice(1, is_at_hand=True)
 
 
 class Room:
@@ -108,6 +109,49 @@ async def test_a_press_that_comes_during_a_drawing_reaches_the_phones_before_the
     room.hub.channels[1].desks_due = 0
     await room.change("answered", Notice(1, "team", 1))
     assert [audience.role for audience in room.drawn] == ["team", "team", "projector"]
+
+
+@in_a_room
+async def test_views_that_come_with_a_press_are_not_drawn_again(room):
+    await room.connect(RED, PROJECTOR)
+    room.text, room.drawn = "second", []
+    room.hub.notice(AT_HAND, room.hub.draw_at_once(AT_HAND))
+    await room.settle()
+    assert room.drawn == [RED.audience, PROJECTOR.audience]
+    assert room.views(RED) == room.views(PROJECTOR) == ["first", "second"]
+
+
+@in_a_room
+async def test_a_later_change_outdates_them(room):
+    await room.connect(RED, BLUE)
+    room.text = "second"
+    room.hub.notice(AT_HAND, room.hub.draw_at_once(AT_HAND))
+    await room.change("third", Notice(1, "team", RED.seat))
+    assert room.views(RED) == room.views(BLUE) == ["first", "third"]
+
+
+@in_a_room
+async def test_they_never_follow_a_newer_view(room):
+    await room.connect(RED)
+    loop = asyncio.get_running_loop()
+
+    def overtaken(*arguments):
+        room.hub.draw = room.draw
+        loop.call_soon_threadsafe(room.hub.notice, AT_HAND, {RED.audience: "second"})
+        return room.draw(*arguments)
+
+    room.hub.draw = overtaken
+    await room.change("third", Notice(1))
+    assert room.views(RED) == ["first", "third"]
+
+
+@in_a_room
+async def test_a_press_whose_own_drawing_fails_is_drawn_the_plain_way(room):
+    await room.connect(RED)
+    room.text, room.broken = "second", True
+    room.hub.notice(AT_HAND, room.hub.draw_at_once(AT_HAND))
+    await room.settle()
+    assert room.views(RED) == ["first", "second"]
 
 
 @in_a_room

@@ -18,6 +18,7 @@ _SEATING = Prepared(
 _FORGET = Prepared(delete(Member).where(Member.round_id == bindparam("round"), Member.pupil_id.in_(bindparam("ids"))))
 _ADD = Prepared(insert(Member))
 _OWED = Prepared(select(OwedMembers.round_id))
+_OWED_IN = Prepared(select(OwedMembers.round_id).join(Round).where(Round.lesson_id == bindparam("lesson")))
 _OWE = Prepared(insert(OwedMembers))
 _TAKE_OWED = Prepared(
     delete(OwedMembers).where(OwedMembers.round_id == bindparam("round")).returning(OwedMembers.seating)
@@ -41,6 +42,12 @@ def record(lesson: Lesson, round: Round, *, may_owe: bool = False) -> None:
 def record_owed() -> None:
     for round_id in _OWED.scalars():
         _record_owed(round_id)
+
+
+def record_owed_in(lesson: Lesson) -> None:
+    """For a transaction that holds the lesson, and is about to ask who has played in it."""
+    for round_id in _OWED_IN.scalars(lesson=lesson.id):
+        _write_if_owed(round_id)
 
 
 @transaction()

@@ -96,7 +96,7 @@ def record(round: Round, game: Game) -> None:
 
 
 def record_totals(round: Round, game: Game) -> None:
-    """All that the screens need, so that a hall does not wait for thousands of results. `record_owed` adds those."""
+    """All that the screens need, so that they do not wait for the results. `record_owed` adds those."""
     if _HAS_RESULTS.scalar(round=round.id):  # Corrections, from before an Undo.
         record(round, game)
         return

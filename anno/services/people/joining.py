@@ -25,7 +25,7 @@ from anno.models.lessons import PODIUM
 from anno.rules.messages import Refusal
 from anno.services.access import course_of, found, lock
 from anno.services.accounts.throttling import WrongGuess, check, guarded
-from anno.services.game import latecomers
+from anno.services.game import latecomers, members
 from anno.services.game.rounds import answers_are_open
 from anno.services.names import made_name, pupil_key, read_code, tidy
 from anno.services.people import devices, identity, register, roster, teams
@@ -273,6 +273,7 @@ def withdraw(lesson: Lesson, token: str) -> None:
 def leave(lesson: Lesson, token: str) -> None:
     """Give up a name that was picked by mistake, with those of all who share the device."""
     lock(lesson)
+    members.record_owed_in(lesson)
     mine = seated(lesson.id, token)
     devices.visit(lesson.id, token).farewell = ""
     if mine and mine.team and register.play_has_begun(lesson):

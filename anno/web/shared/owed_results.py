@@ -1,4 +1,4 @@
-"""No page reads a hall's results before they have all been written."""
+"""No page reads a round's results or members before they have all been written."""
 
 from flask import Flask, request
 

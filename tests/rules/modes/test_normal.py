@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anno.rules.answers import Answer
 from anno.rules.game import CLASS, Move
 from anno.rules.messages import Refusal
 from anno.rules.modes.normal import Normal
@@ -63,3 +64,15 @@ def test_a_row_is_played_as_turn_card_plays_it(written, data):
         assert (marks[card].points, marks[card].off) == (judged.absolute, judged.gap)
         row = tuple(row[place] for place in judged.order)
     assert found_row == row
+
+
+@given(st.permutations(range(7)), st.lists(st.permutations(range(4)), min_size=2, max_size=2), st.data())
+def test_going_on_from_the_last_move_gives_what_a_fresh_start_would_also_after_an_undo(row, orders, data):
+    def played(laid, turned):
+        return Normal(laid, "reveal", turned, answers={A: Answer(tuple(row))}).played[A]
+
+    written = ("1066 1492 1490s 1789", "1200 1495 1900")
+    kept = table(*written)
+    for _move in range(6):
+        turned = tuple(data.draw(st.sampled_from(orders))[: data.draw(st.integers(0, 4))])
+        assert played(kept, turned) == played(table(*written), turned)

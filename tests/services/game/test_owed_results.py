@@ -1,4 +1,4 @@
-"""A hall's totals are stored with its last card, and its other results follow."""
+"""A round's totals are stored with its last card, and its other results follow."""
 
 import pytest
 from sqlalchemy import select
@@ -11,9 +11,8 @@ from tests.support.lessons import lesson_with, press, put, seats_in
 
 
 @pytest.fixture
-def lesson(teacher, monkeypatch):
+def lesson(teacher):
     """With one card left to turn."""
-    monkeypatch.setattr(play, "HALL_STATE", 0)
     lesson = lesson_with(teacher, ("hard", "1066 1492 1789"), seats=3)
     press(lesson)
     for seat, guess in zip(seats_in(lesson), (1066, 1080), strict=False):
