@@ -65,7 +65,7 @@ class PlayedCard(Base):
 
 
 class OwedResults(Base):
-    """A hall's round that has its totals, and whose other results are still to be derived from its state."""
+    """A round that has its totals, and whose other results are still to be derived from its state."""
 
     __tablename__ = "owed_results"
 

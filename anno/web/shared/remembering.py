@@ -9,6 +9,8 @@ from anno.rules.table import Seen
 from anno.web.shared.languages import language
 
 _MOST_CHARACTERS = 400_000
+_MOST_DRAWINGS = 256
+_MOST_ITEMS = 1024  # A list has to fit whole, and the longest is a hall's teams.
 _MOST_OF_A_CARD = 64  # A hall's guesses of one card's year would fill megabytes.
 
 
@@ -17,7 +19,7 @@ def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
 
     If the first of them is a card, the card keeps the HTML, so that none is kept of earlier rounds.
     """
-    latest = _latest(macro)
+    latest = _latest(macro, _MOST_DRAWINGS)
 
     def draw(*arguments: Hashable) -> Markup:
         if not (arguments and type(card := arguments[0]) is Seen):
@@ -35,7 +37,7 @@ def shared(macro: Callable[..., Markup]) -> Callable[..., Markup]:
 
 def for_each(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     """A shared macro for a list of first arguments. A template's own loop would take ten times as long."""
-    draw = _latest(macro)
+    draw = _latest(macro, _MOST_ITEMS)
 
     def draw_all(items: Iterable[Hashable], *arguments: Hashable) -> Markup:
         code = language()
@@ -44,10 +46,10 @@ def for_each(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     return draw_all
 
 
-def _latest(macro: Callable[..., Markup]) -> Callable[..., Markup]:
+def _latest(macro: Callable[..., Markup], most: int) -> Callable[..., Markup]:
     characters = 0
 
-    @lru_cache(maxsize=1024, typed=True)
+    @lru_cache(maxsize=most, typed=True)
     def draw(_language: str, /, *arguments: Hashable) -> Markup:
         nonlocal characters
         drawn = macro(*arguments)

@@ -123,3 +123,17 @@ def test_a_drawing_lets_go_of_its_scene_without_a_collection(teacher, role):
         assert not is_kept()
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("mode", ["easy", "normal", "hard"])
+def test_nothing_that_was_drawn_keeps_the_cards_of_an_earlier_round(teacher, mode):
+    lesson = lesson_with(teacher, (mode, ROW), ("easy", ROW), ("easy", ROW), ("easy", ROW), seats=2)
+    audiences = [Audience("team", seats_in(lesson)[0], "en"), Audience("projector", None, "en")]
+    audiences.append(Audience("console", None, "en"))
+    press(lesson)
+    cards = [weakref.ref(seen) for seen in (*game_in(lesson).table.fronts, *game_in(lesson).table.backs)]
+    while lesson.stage != "podium":
+        screens.draw(lesson.id, audiences, [])
+        press(lesson)
+    gc.collect()
+    assert [card() for card in cards if card()] == []
