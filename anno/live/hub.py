@@ -23,6 +23,7 @@ SHORTEST_REST = 0.05
 LONGEST_REST = 0.5
 RETRY_SECONDS = 1
 SCREENS_AT_ONCE = 64
+_SHEETS_AT_ONCE = 40
 _DESKS = ("projector", "console")
 
 _Views = dict[Audience, Html]
@@ -72,6 +73,11 @@ class Channel:
     task: asyncio.Task[None] | None = None
     desks_due: float = 0  # When the teacher's screens may be drawn again with no press.
     drawn: _Views | None = None  # The phones' views, if they came with the latest notice.
+    is_being_drawn: bool = False  # By the thread of a press, whose notice will follow.
+
+    @property
+    def has_press_waiting(self) -> bool:
+        return self.is_being_drawn or self.urgent.is_set()
 
 
 class Hub:
@@ -112,6 +118,7 @@ class Hub:
         channel = self.channels.get(notice.lesson)
         if not (channel and notice.is_at_hand):
             return None
+        channel.is_being_drawn = True
         phones = [audience for audience in list(channel.audiences) if audience.role not in _DESKS]
         try:
             return self.draw(notice.lesson, phones, ()).views if phones else None
@@ -126,6 +133,8 @@ class Hub:
             _hurry(channel, notice.revision)
             return
         channel.drawn = drawn
+        if notice.is_at_hand:
+            channel.is_being_drawn = False
         if notice.kind == "team":
             seatless = channel.by_seat.get(None, ())
             channel.stale.update(seatless, channel.by_seat.get(notice.seat, ()))
@@ -157,7 +166,12 @@ class Hub:
             channel.unchecked = set()
             channel.urgent.clear()
             try:
-                took = await self._update_phones(lesson, channel, stale, unchecked)
+                started = time.monotonic()
+                if is_pressed or unchecked:
+                    await self._update_phones(lesson, channel, stale, unchecked)
+                else:
+                    await self._update_phones_until_a_press(lesson, channel, stale)
+                took = time.monotonic() - started
                 await self._update_desks(lesson, channel, stale, is_pressed)
             except Exception:
                 log.exception("Could not draw lesson %s; trying again.", lesson)
@@ -169,11 +183,8 @@ class Hub:
                     self.after_press()
                 await _rest(channel, took)
 
-    async def _update_phones(
-        self, lesson: int, channel: Channel, stale: set[Audience], unchecked: set[Screen]
-    ) -> float:
-        """First, so that they do not wait for the teacher's screens. Gives the seconds that it took."""
-        started = time.monotonic()
+    async def _update_phones(self, lesson: int, channel: Channel, stale: set[Audience], unchecked: set[Screen]) -> None:
+        """First, so that they do not wait for the teacher's screens."""
         phones = {audience for audience in stale if audience.role not in _DESKS}
         drawn = channel.drawn
         channel.drawn = None
@@ -182,11 +193,18 @@ class Hub:
         elif phones or unchecked:
             await self._update(lesson, channel, phones, unchecked)
             channel.drawn = None  # Views that came meanwhile may be older than those just sent.
-        return time.monotonic() - started
+
+    async def _update_phones_until_a_press(self, lesson: int, channel: Channel, stale: set[Audience]) -> None:
+        """Each team that has answered has a sheet of its own to draw, and a press outdates them all."""
+        phones = [audience for audience in stale if audience.role not in _DESKS]
+        while phones and not channel.has_press_waiting:
+            await self._update_phones(lesson, channel, set(phones[:_SHEETS_AT_ONCE]), set())
+            del phones[:_SHEETS_AT_ONCE]
+        channel.stale.update(phones)
 
     async def _update_desks(self, lesson: int, channel: Channel, stale: set[Audience], is_pressed: bool) -> None:
         desks = {audience for audience in stale if audience.role in _DESKS}
-        if not is_pressed and (channel.urgent.is_set() or time.monotonic() < channel.desks_due):
+        if not is_pressed and (channel.has_press_waiting or time.monotonic() < channel.desks_due):
             channel.stale |= desks
         elif desks:
             async with self.desk_turn:

@@ -155,6 +155,32 @@ async def test_a_press_whose_own_drawing_fails_is_drawn_the_plain_way(room):
 
 
 @in_a_room
+async def test_a_press_cuts_short_the_drawing_of_a_halls_answers(room):
+    hall = [Ticket(1, "team", seat, "en", phone=seat) for seat in range(1, 201)]
+    await room.connect(*hall)
+    loop = asyncio.get_running_loop()
+
+    def pressed_meanwhile(*arguments):
+        room.hub.draw = room.draw
+        drawn = room.draw(*arguments)
+        room.text = "closed"
+        loop.call_soon_threadsafe(room.hub.notice, AT_HAND, room.hub.draw_at_once(AT_HAND))
+        return drawn
+
+    room.hub.draw, room.text = pressed_meanwhile, "answered"
+    for ticket in hall:
+        room.hub.notice(Notice(1, "team", ticket.seat))
+    await room.settle()
+    assert 0 < sum("answered" in room.views(ticket) for ticket in hall) <= 50
+    assert {room.views(ticket)[-1] for ticket in hall} == {"closed"}
+    room.text = "again"
+    for ticket in hall:
+        room.hub.notice(Notice(1, "team", ticket.seat))
+    await room.settle()
+    assert {room.views(ticket)[-1] for ticket in hall} == {"again"}
+
+
+@in_a_room
 async def test_a_view_that_has_not_changed_is_not_sent_again(room):
     await room.connect(RED)
     await room.change("first", Notice(1))
