@@ -8,6 +8,7 @@ from anno.services.game import plans
 from anno.services.people import roster
 from anno.services.teaching import courses
 from anno.web.shared.languages import LANGUAGES, catalogue, speaking
+from anno.web.shared.templating import macros
 from tests.support import messages
 from tests.support.lessons import lesson_with, press, put, reveal, seats_in
 from tests.support.people import Visitor, words
@@ -87,3 +88,10 @@ def test_the_quick_gettext_says_what_jinjas_own_would(app, code, call):
     source = f"{{{{ {call} }}}}"
     with speaking(code):
         assert app.jinja_env.from_string(source).render() == plain.from_string(source).render()
+
+
+@pytest.mark.parametrize("language", messages.TRANSLATED)
+@pytest.mark.parametrize("year", [1849, -44])
+def test_one_full_stop_parts_a_guess_from_the_years_that_it_was_off(app, language, year):
+    with speaking(language):
+        assert re.search(r"[^.]\.$", macros("modes/parts/play.html").said(year))

@@ -1,5 +1,6 @@
 """From a list or a pack to a lesson, and from one class to the others."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -11,6 +12,7 @@ from anno.services.game import lessons, plans
 from anno.services.game.rounds import on_table, options_for, rounds_of
 from anno.services.people import teams
 from anno.services.teaching import courses, homework
+from anno.services.transactions import transaction
 from tests.support.lessons import lesson_with, press, reveal
 from tests.support.packs import pack_with
 from tests.support.people import words
@@ -221,3 +223,12 @@ def test_the_way_of_playing_chosen_on_the_wall_lasts_unless_it_is_on_your_own(te
     assert [
         next((name for name in ("together", "boards", "own") if getattr(one, name)), None) for one in chosen
     ] == ways
+
+
+@pytest.mark.parametrize("is_sample", [False, True])
+def test_a_teachers_only_class_is_chosen_for_them_unless_it_is_the_sample(teacher, owner, is_sample):
+    with transaction():
+        courses.create(teacher, "9A").simulated = is_sample
+    page = owner.get(f"/packs/{unit(teacher, 4).id}/lesson").text
+    (choice,) = re.findall(r'<input[^>]*name="course"[^>]*>', page)
+    assert ("checked" in choice) != is_sample
