@@ -1,10 +1,11 @@
 """What a class has not learned yet, across its course."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain, repeat
 from statistics import median
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ from anno.rules.table import Front
 from anno.services.game.serializing import load_table
 
 Key = TypeVar("Key")
+_Item = TypeVar("_Item")
 
 DOUBT_OF_FEW = 2  # Added to a card's answers, so that missed by 1 of 1 ranks below missed by 4 of 5.
 PERIODS = (-500, 501, 1501, 1701, 1801, 1901, 1951)  # The first year of each but the earliest.
@@ -41,6 +43,18 @@ class Outing(NamedTuple):
     lost: float  # The share of its points that each answer which missed it lost, summed.
     alone: bool = False
     offs: str | None = None  # How far off each guess was, with commas between: a row for each would take too long.
+
+
+class _Part(NamedTuple):
+    """Some outings, and how many of their guesses were so many years off."""
+
+    outings: list[Outing]
+    guesses: Counter[int]
+
+    @classmethod
+    def of(cls, outings: list[Outing]) -> "_Part":
+        offs = ",".join(one.offs for one in outings if one.offs)
+        return cls(outings, Counter(msgspec.json.decode(f"[{offs}]", type=list[int])))
 
 
 @dataclass(frozen=True)
@@ -129,13 +143,15 @@ def by_card(seen: Iterable[Outing]) -> dict[str, list[Outing]]:
 
 def of(course: Course) -> Insights:
     seen = outings(course.id)
-    periods = _grouped(seen, lambda one: bisect_right(PERIODS, one.year))
-    categories = {name: _share(some) for name, some in _grouped(seen, lambda one: one.category).items()}
+    # A large course has some 200,000 guesses. They are read once, and then only their counts are added up.
+    parts = list(map(_Part.of, _grouped(seen, lambda one: (_period_of(one), one.category)).values()))
+    periods = _grouped(parts, lambda part: _period_of(part.outings[0]))
+    categories = {name: _share(some) for name, some in _grouped(parts, lambda part: part.outings[0].category).items()}
     return Insights(
         periods={period: _share(periods[period]) for period in sorted(periods)},
         categories=dict(sorted(categories.items(), key=lambda one: -one[1].percent)),
         hardest=_hardest(by_card(seen).values()),
-        guesses=sorted(_guesses(seen)),
+        guesses=_in_order(_guesses(parts)),
         again=_again(_grouped(seen, lambda one: (one.key, one.alone)).values()),
     )
 
@@ -146,17 +162,31 @@ def fronts_of(seen: Iterable[Outing]) -> dict[str, Front]:
     return {card.key: card.front for table in tables for card in load_table(str(table)).dealt}
 
 
-def _guesses(some: Iterable[Outing]) -> list[int]:
-    return msgspec.json.decode(f"[{','.join(one.offs for one in some if one.offs)}]", type=list[int])
+def _period_of(outing: Outing) -> int:
+    return bisect_right(PERIODS, outing.year)
+
+
+def _guesses(parts: Iterable[_Part]) -> Counter[int]:
+    together: Counter[int] = Counter()
+    for part in parts:
+        together.update(part.guesses)
+    return together
+
+
+def _in_order(counts: Counter[int]) -> list[int]:
+    return list(chain.from_iterable(repeat(value, counts[value]) for value in sorted(counts)))
 
 
 def _count(some: list[Outing]) -> Share:
     return Share(answers=sum(one.answers for one in some), missed=sum(one.missed for one in some))
 
 
-def _share(some: list[Outing]) -> Share:
-    off = _guesses(some)
-    return replace(_count(some), years_off=median(map(abs, off)) if off else None)
+def _share(parts: list[_Part]) -> Share:
+    distances: Counter[int] = Counter()
+    for off, count in _guesses(parts).items():
+        distances[abs(off)] += count
+    counted = _count([one for part in parts for one in part.outings])
+    return replace(counted, years_off=median(_in_order(distances)) if distances else None)
 
 
 def _hardest(cards: Iterable[list[Outing]]) -> list[tuple[Outing, Share]]:
@@ -164,7 +194,7 @@ def _hardest(cards: Iterable[list[Outing]]) -> list[tuple[Outing, Share]]:
     counted = [(times, _count(times)) for times in cards]
     doubt = max(DOUBT_OF_FEW, max((count.answers for _, count in counted), default=0) / _DOUBT_OF_MANY)
     counted.sort(key=lambda one: -one[1].missed / (one[1].answers + doubt))
-    return [(times[-1], _share(times)) for times, count in counted[:_HARDEST] if count.missed]
+    return [(times[-1], _share([_Part.of(times)])) for times, count in counted[:_HARDEST] if count.missed]
 
 
 def _again(cards: Iterable[list[Outing]]) -> _Again | None:
@@ -182,8 +212,8 @@ def _again(cards: Iterable[list[Outing]]) -> _Again | None:
     return _Again(len(by_card(firsts)), _count(firsts), _count(laters))
 
 
-def _grouped(seen: Iterable[Outing], key: Callable[[Outing], Key]) -> dict[Key, list[Outing]]:
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], Key]) -> dict[Key, list[_Item]]:
     groups = defaultdict(list)
-    for outing in seen:
-        groups[key(outing)].append(outing)
+    for item in items:
+        groups[key(item)].append(item)
     return groups
