@@ -23,7 +23,7 @@ SHORTEST_REST = 0.05
 LONGEST_REST = 0.5
 RETRY_SECONDS = 1
 SCREENS_AT_ONCE = 64
-_SHEETS_AT_ONCE = 40
+_SHEETS_AT_ONCE = 50
 _DESKS = ("projector", "console")
 
 _Views = dict[Audience, Html]

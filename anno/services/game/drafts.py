@@ -226,7 +226,8 @@ def _save(place: Place, read: Callable[[Question, frozenset[int]], Answer], done
 
 
 def _question(place: Place, pupil_id: int | None = None) -> tuple[Question, frozenset[int]]:
-    _HOLD.rows(lesson=place.lesson)
+    if db.engine.name == "postgresql":  # SQLite has one writer at a time.
+        _HOLD.rows(lesson=place.lesson)
     row = _OPEN.first(**vars(place))
     if row and _is_playing(place, round := _OpenRound(*row), pupil_id):
         game = load_game(round.mode, round.dealt, round.state, place.lesson)

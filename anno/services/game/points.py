@@ -37,12 +37,14 @@ def _summed(who: Any, when: Any, *where: ColumnElement[bool]) -> Select[*tuple[A
 
 _IN_LESSON = Prepared(_summed(Total.team_id, Round.lesson_id, Round.lesson_id == bindparam("lesson")))
 _IN_ROUND = Prepared(_summed(Total.team_id, Round.id, Round.id == bindparam("round")))
-_POINTS_IN_LESSON = Prepared(
+_POINTS = (
     select(Total.team_id, func.sum(Total.points))
     .join(Round)
     .where(Round.lesson_id == bindparam("lesson"))
     .group_by(Total.team_id)
 )
+_POINTS_IN_LESSON = Prepared(_POINTS)
+_POINTS_OF_TEAMS = Prepared(_POINTS.where(Total.team_id.in_(bindparam("teams"))))
 _BEST = (
     select(Round.id, Round.position, func.max(Total.points).label("points"))
     .join(Total)
@@ -66,6 +68,11 @@ def in_lesson(lesson_id: int) -> dict[int, Earned]:
 def only_points(lesson_id: int) -> dict[int, int]:
     """Of `in_lesson`, in half the time. Every phone shows its own at every press."""
     return {seat or CLASS: won for seat, won in _POINTS_IN_LESSON.many(tuple[int | None, int], lesson=lesson_id)}
+
+
+def only_points_of(lesson_id: int, teams: Iterable[int]) -> dict[int, int]:
+    """For a few of a hall's teams."""
+    return dict(_POINTS_OF_TEAMS.many(tuple[int, int], lesson=lesson_id, teams=list(teams)))
 
 
 def in_round(round_id: int) -> dict[int, Earned]:

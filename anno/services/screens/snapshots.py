@@ -218,6 +218,11 @@ class Scene:
     def totals(self) -> dict[int, int]:
         return points.only_points(self.lesson.id)
 
+    def totals_with(self, seats: Collection[int]) -> dict[int, int]:
+        """At least those of these seats. A hall's answers redraw only a few teams at a time."""
+        are_few = self.is_hall and 4 * len(seats) < len(self.teams)
+        return points.only_points_of(self.lesson.id, seats) if are_few else self.totals
+
     @cached_property
     def gains(self) -> dict[int, int]:
         last_round = points.in_round(self.lesson.round_id) if self.lesson.round_id else {}

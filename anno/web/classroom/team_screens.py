@@ -32,7 +32,7 @@ def in_pieces(scene: Scene, teams: Sequence[Badge]) -> Iterator[Sequence[str]]:
     phone = macros("classroom/screens/phone.html")
     seats = [team.seat for team in teams]
     colours, badges, crests = zip(*map(_colours, teams), strict=True)
-    totals = list(map(_totals_shown(scene).get, seats))
+    totals = list(map(_totals_shown(scene, seats).get, seats))
     parts: _Parts = {"colour": colours, "badge": badges, "crest": crests}
     parts["score"] = map(_part(phone.score), totals)
     parts["idle"] = map(_part(phone.idle), [team.away for team in teams], _watching(scene, seats))
@@ -70,12 +70,12 @@ def _colours(team: Badge) -> tuple[str, str, str]:
     return str(team.look % COLOURS), str(parts.badge(team)), str(parts.crest(team))
 
 
-def _totals_shown(scene: Scene) -> dict[int, int]:
+def _totals_shown(scene: Scene, seats: list[int]) -> dict[int, int]:
     if scene.own or scene.lesson.stage == LOBBY:
         return {}
     if scene.scored_ahead:  # Or the score would give the reveal away.
         return {seat: scene.total_before(seat) for seat in scene.totals}
-    return scene.totals
+    return scene.totals_with(seats)
 
 
 def _watching(scene: Scene, seats: list[int]) -> Iterable[bool]:

@@ -13,7 +13,7 @@ from itsdangerous import BadSignature
 class _Sessions(SecureCookieSessionInterface):
     def __init__(self, app: Flask) -> None:
         self._app = app
-        self._read = lru_cache(maxsize=128)(self._contents)
+        self._read = lru_cache(maxsize=1024)(self._contents)
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
         cookie = request.cookies.get(self.get_cookie_name(app))

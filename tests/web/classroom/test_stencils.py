@@ -137,3 +137,15 @@ def test_nothing_that_was_drawn_keeps_the_cards_of_an_earlier_round(teacher, mod
         press(lesson)
     gc.collect()
     assert [card() for card in cards if card()] == []
+
+
+def test_a_few_teams_of_a_hall_are_drawn_as_they_are_with_all_the_others(teacher):
+    lesson = lesson_with(teacher, ("easy", ROW), ("easy", ROW), seats=60)
+    audiences = [Audience("team", seat, "en") for seat in seats_in(lesson)]
+    press(lesson)
+    put(lesson, audiences[1].seat, ROW)
+    reveal(lesson)
+    press(lesson, "next", "next")
+    few = screens.draw(lesson.id, audiences[:2], []).views
+    assert few.items() <= screens.draw(lesson.id, audiences, []).views.items()
+    assert "3 points" in few[audiences[1]]
