@@ -86,7 +86,7 @@ def check_answers(server, teams):
 def check_scores(server, drafts, pressed):
     moves = Counter(row.revision for row in server.rows("SELECT revision FROM moves"))
     assert set(moves) >= pressed and set(moves.values()) == {1}
-    marks = Counter(server.rows("SELECT round_id, team_id, card FROM results"))
+    marks = Counter(server.results("SELECT round_id, team_id, card FROM results"))
     assert set(marks.values()) <= {1}
     expected = []
     for round in server.rows("SELECT * FROM rounds WHERE status = 'done' AND scored"):
@@ -95,6 +95,7 @@ def check_scores(server, drafts, pressed):
             draft = drafts.get((seat, round.id))
             expected.append((round.id, seat, easy_score(table.dates(json.loads(draft.answer)["row"])) if draft else 0))
     assert sorted(server.rows("SELECT round_id, team_id, points FROM totals")) == sorted(expected)
+    assert sorted(server.rows("SELECT round_id, team_id, sum(points) FROM results GROUP BY 1, 2")) == sorted(expected)
 
 
 def test_every_acknowledged_answer_is_there_and_none_is_scored_twice(new_database, tmp_path, request):

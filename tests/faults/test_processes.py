@@ -44,7 +44,7 @@ def play_a_round(master, phones, streams):
     ((revision,),) = eventually(lambda: master.servers[0].rows(state, it=master.lesson.id))
     master.do(f"{master.page}/timer", seconds=0)
     press("all")
-    placed = master.servers[0].rows("SELECT team_id FROM results WHERE round_id = :it AND place = 1", it=round)
+    placed = master.servers[0].results("SELECT team_id FROM results WHERE round_id = :it AND place = 1", it=round)
     assert len(placed) == len(set(placed)) == len(phones)
     assert revision == 2
 

@@ -18,7 +18,7 @@ def test_two_consoles_press_next_at_once(running):
         assert sorted(reply.status_code for reply in at_once(*presses)) == [204, 409]
         assert master.revision() == revision + 1
     ours = "FROM results JOIN rounds ON rounds.id = round_id WHERE lesson_id = :lesson"
-    marks = running.rows(f"SELECT round_id, team_id, card {ours}", lesson=master.lesson.id)
+    marks = running.results(f"SELECT round_id, team_id, card {ours}", lesson=master.lesson.id)
     assert marks and len(marks) == len(set(marks))
 
 
@@ -72,7 +72,8 @@ def test_an_answer_that_races_the_reveal_counts_if_and_only_if_it_was_acknowledg
         master.press("all", "next")
         saved = {(place["seat"],) for place, reply in zip(places, replies, strict=True) if reply.status_code == 200}
         round = places[0]["round"]
-        assert set(running.rows("SELECT team_id FROM results WHERE round_id = :it AND place = 1", it=round)) == saved
+        placed = running.results("SELECT team_id FROM results WHERE round_id = :it AND place = 1", it=round)
+        assert set(placed) == saved
         assert set(running.rows("SELECT seat FROM drafts WHERE round_id = :it", it=round)) == saved
 
 

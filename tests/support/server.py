@@ -55,6 +55,13 @@ class Server:
         with create_engine(url, poolclass=NullPool).begin() as connection:
             return connection.execute(text(sql), values).all()
 
+    def results(self, sql, **values):
+        """`rows`, once the results that follow a round's last press have been written."""
+        deadline = time.monotonic() + 30
+        while self.rows("SELECT * FROM owed_results") and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return self.rows(sql, **values)
+
     def kill(self):
         workers = psutil.Process(self.process.pid).children() if self.process.poll() is None else []
         self.process.kill()
