@@ -95,7 +95,8 @@ def check_scores(server, drafts, pressed):
             draft = drafts.get((seat, round.id))
             expected.append((round.id, seat, easy_score(table.dates(json.loads(draft.answer)["row"])) if draft else 0))
     assert sorted(server.rows("SELECT round_id, team_id, points FROM totals")) == sorted(expected)
-    assert sorted(server.rows("SELECT round_id, team_id, sum(points) FROM results GROUP BY 1, 2")) == sorted(expected)
+    scored = "FROM results JOIN rounds ON rounds.id = round_id WHERE scored"
+    assert sorted(server.rows(f"SELECT round_id, team_id, sum(points) {scored} GROUP BY 1, 2")) == sorted(expected)
 
 
 def test_every_acknowledged_answer_is_there_and_none_is_scored_twice(new_database, tmp_path, request):
