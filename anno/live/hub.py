@@ -119,7 +119,7 @@ class Hub:
         if not (channel and notice.is_at_hand):
             return None
         channel.is_being_drawn = True
-        phones = [audience for audience in list(channel.audiences) if audience.role not in _DESKS]
+        phones = _phones_among(list(channel.audiences))  # A copy, since the event loop may change them.
         try:
             return self.draw(notice.lesson, phones, ()).views if phones else None
         except Exception:  # The press is stored. The hub will draw it the plain way, and log what fails.
@@ -185,7 +185,7 @@ class Hub:
 
     async def _update_phones(self, lesson: int, channel: Channel, stale: set[Audience], unchecked: set[Screen]) -> None:
         """First, so that they do not wait for the teacher's screens."""
-        phones = {audience for audience in stale if audience.role not in _DESKS}
+        phones = set(_phones_among(stale))
         drawn = channel.drawn
         channel.drawn = None
         if drawn and not unchecked and drawn.keys() >= phones:
@@ -196,7 +196,7 @@ class Hub:
 
     async def _update_phones_until_a_press(self, lesson: int, channel: Channel, stale: set[Audience]) -> None:
         """Each team that has answered has a sheet of its own to draw, and a press outdates them all."""
-        phones = [audience for audience in stale if audience.role not in _DESKS]
+        phones = _phones_among(stale)
         while phones and not channel.has_press_waiting:
             await self._update_phones(lesson, channel, set(phones[:_SHEETS_AT_ONCE]), set())
             del phones[:_SHEETS_AT_ONCE]
@@ -224,6 +224,10 @@ class Hub:
                 screen.show(GONE)
                 screen.wire.hang_up()
         await _hand_out(channel, drawn.views)
+
+
+def _phones_among(audiences: Iterable[Audience]) -> list[Audience]:
+    return [audience for audience in audiences if audience.role not in _DESKS]
 
 
 def _screens_of(channel: Channel, audiences: Iterable[Audience]) -> list[Screen]:
