@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from anno.rules.dating.dates import add_years, gap
 from anno.services.content import library
-from tests.support.browser import shipped_dates, year_of
+from tests.support.browser import next_page, shipped_dates, year_of
 
 SERIES = library.shipped()[0].series
 
@@ -130,12 +130,12 @@ def test_a_lesson_where_phones_are_banned(school):
 
     wall.page.goto(f"{wall.url}/people")
     wall.page.get_by_label("Number of teams").fill("2")
-    with wall.page.expect_navigation():
+    with next_page(wall.page):
         wall.button("Add teams with no phones").click()
     wall.page.goto(f"{wall.url}/plan")
     wall.page.get_by_text("Options for the whole lesson").click()
     wall.page.get_by_label("Who plays").select_option("no")
-    with wall.page.expect_navigation():
+    with next_page(wall.page):
         wall.button("Save").click()
     wall.page.goto(wall.url)
     wall.next()

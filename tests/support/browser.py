@@ -36,16 +36,33 @@ def let_through(page, held):
     held[0].continue_()
 
 
-def _despite_reload(navigate, *address, **options):
+def next_page(page):
+    """For a block that leads to a new page. `expect_navigation` would also end when a search sets the address."""
+    return page.expect_event("load")
+
+
+def _despite_reload(page, navigate, *address, **options):
     """A live screen reloads itself when its seat changes, and that cancels a navigation which has just begun."""
-    for _ in range(3):
-        try:
-            return navigate(*address, **options)
-        except Error as error:
-            if "ERR_ABORTED" not in error.message and "interrupted by another navigation" not in error.message:
-                raise
-        time.sleep(0.5)  # Or the reload, which is still on its way, would cancel the next try too.
-    return navigate(*address, **options)
+    loads = []
+
+    def note(_page):
+        loads.append(page.url)
+
+    page.on("load", note)
+    try:
+        for _ in range(3):
+            loads.clear()
+            try:
+                return navigate(*address, **options)
+            except Error as error:
+                is_told = "ERR_ABORTED" in error.message or "interrupted by another navigation" in error.message
+                is_untold = "Timeout" in error.message and loads  # Playwright may wait on, though the reload has won.
+                if not (is_told or is_untold):
+                    raise
+            time.sleep(0.5)  # Or the reload, which is still on its way, would cancel the next try too.
+        return navigate(*address, **options)
+    finally:
+        page.remove_listener("load", note)
 
 
 class School:
@@ -82,8 +99,8 @@ class School:
         context.on("dialog", lambda dialog: dialog.accept())
         self.contexts.append(context)
         page = context.new_page()
-        page.goto = partial(_despite_reload, page.goto)
-        page.reload = partial(_despite_reload, page.reload)
+        page.goto = partial(_despite_reload, page, page.goto)
+        page.reload = partial(_despite_reload, page, page.reload)
         return page
 
     def play_now(self, way="Teams"):
@@ -192,7 +209,7 @@ class Wall(Screen):
         page.get_by_label("Search by topic").fill(series)
         page.wait_for_url("**/plan?q=*")
         page.locator("#mode").select_option(mode)
-        with page.expect_navigation():
+        with next_page(page):
             page.get_by_role("button", name=f"Add “{series}”").click()
         if switches:
             page.get_by_role("link", name="Mode and options").last.click()

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.test_cards import LIST, new_pack, paste_list, type_cards
-from tests.support.browser import let_through
+from tests.support.browser import let_through, next_page
 from tests.support.people import PASSWORD
 
 # Every question is noted, and answered as the test has said.
@@ -63,7 +63,7 @@ def test_the_editor_loses_no_typing(school):
 
     questions = []
     page.on("dialog", lambda dialog: questions.append(dialog.type))
-    with page.expect_navigation():
+    with next_page(page):
         page.get_by_role("button", name="Save", exact=True).click()
     page.get_by_role("link", name="First").click()
     page.wait_for_url("**/cards/*")
@@ -151,7 +151,7 @@ def test_ticks_and_menus_are_asked_about_until_they_are_saved(school):
     assert re.search("Negative points\n.* standings", declines(page, leave))
     page.get_by_label("Negative points").select_option("yes")
     assert "Negative points" not in declines(page, leave)
-    with page.expect_navigation():
+    with next_page(page):
         page.get_by_role("button", name="Save").click()
     leave.click()
     page.wait_for_url("**/deal")

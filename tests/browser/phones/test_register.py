@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.browser import next_page
+
 
 def answering(page, yes):
     """Gives the list of questions that this page goes on to ask."""
@@ -88,7 +90,7 @@ def test_merging_deleting_and_the_leaderboard_do_only_what_was_asked(school):
 
     page.get_by_role("link", name="Standings").click()
     page.get_by_label("Places to show").fill("3")
-    with page.expect_navigation():
+    with next_page(page):
         page.keyboard.press("Enter")
     expect(page.get_by_label("Places to show")).to_have_value("3")
     expect(page.get_by_role("button", name="Turn the link on")).to_be_visible()
