@@ -39,6 +39,7 @@ _HAS_RESULTS = Prepared(select(exists().where(Result.round_id == _ROUND, ~Result
 _OWED = Prepared(select(OwedResults.round_id))
 _OWE = Prepared(insert(OwedResults))
 _FORGIVE = Prepared(delete(OwedResults).where(OwedResults.round_id == _ROUND))
+_ADD_RESULTS = Prepared(insert(Result))
 _ADD_TOTALS = Prepared(insert(Total))
 _ADD_UP = Prepared(
     insert(Total).from_select(
@@ -85,10 +86,10 @@ def record(round: Round, game: Game) -> None:
     seats = _scoring_seats(game)
     earnings = list(_earnings(round.id, game, seats))
     cards = {earning.card for earning in earnings}
-    about = {card: _About() if card is None else _about(game.table.cards[card]) for card in cards}
+    about = {card: _about(None if card is None else game.table.cards[card])._asdict() for card in cards}
     if _HAS_RESULTS.scalar(round=round.id):
         db.session.execute(_VOID, {"round": round.id})
-    _insert_quickly([earning + about[earning.card] for earning in earnings])
+    _ADD_RESULTS.run_for_each([earning._asdict() | about[earning.card] for earning in earnings])
     if not round.is_practice:
         measuring.record(round, game, seats)
         _record_cards(round, game)
@@ -163,7 +164,9 @@ def _measure(round_id: int) -> None:
         measuring.record(round, game, _scoring_seats(game))
 
 
-def _about(card: Card) -> _About:
+def _about(card: Card | None) -> _About:
+    if card is None:
+        return _About()
     date = card.back.date
     middle = (date.first + date.last) // 2 or 1
     spelled = spell_date(replace(date, to_the_day=False))
@@ -194,17 +197,6 @@ def _scoring_seats(game: Game) -> dict[int | None, int]:
         if team_id not in seats or game.total(seat) > game.total(seats[team_id]):
             seats[team_id] = seat
     return seats
-
-
-def _insert_quickly(rows: list[tuple[object, ...]]) -> None:
-    """Straight to the driver: SQLAlchemy takes longer over a hall's rows than the database does."""
-    if not rows:
-        return
-    connection = db.session.connection()
-    columns = _Earning._fields + _About._fields
-    names = ", ".join(f'"{name}"' for name in columns)
-    blanks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns))
-    connection.exec_driver_sql(f"INSERT INTO {Result.__tablename__} ({names}) VALUES ({blanks})", rows)
 
 
 def void(round: Round) -> None:

@@ -15,8 +15,7 @@ BACKWARDS = "1789 1492 1066"
 
 
 def insert_plainly(rows):
-    columns = results._Earning._fields + results._About._fields
-    db.session.add_all(Result(**dict(zip(columns, row, strict=True))) for row in rows)
+    db.session.add_all(Result(**row) for row in rows)
 
 
 def standing_results(round):
@@ -26,14 +25,14 @@ def standing_results(round):
     ).all()
 
 
-def test_the_raw_insert_stores_what_the_orm_would(teacher, monkeypatch):
+def test_the_prepared_insert_stores_what_the_orm_would(teacher, monkeypatch):
     lesson = lesson_with(teacher, ("hard", RIGHT), seats=2)
     press(lesson)
     put(lesson, seats_in(lesson)[0], years={1066: 1066, 1492: 1500, 1789: -44})
     reveal(lesson)
     (round,) = rounds_of(lesson)
     quick = standing_results(round)
-    monkeypatch.setattr(results, "_insert_quickly", insert_plainly)
+    monkeypatch.setattr(results._ADD_RESULTS, "run_for_each", insert_plainly)
     with transaction():
         results.record(round, game_of(round))
     assert len(quick) == 6
