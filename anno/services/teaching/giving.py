@@ -19,6 +19,11 @@ def classes_of(teacher: Teacher, but: Course | None = None) -> list[Course]:
     return [course for course in courses.of(teacher) if not course.archived and course is not but]
 
 
+def other_classes(teacher: Teacher, course: Course) -> list[Course]:
+    """Those that can be given its work. Nobody in the sample course would do it."""
+    return [other for other in classes_of(teacher, but=course) if not other.simulated]
+
+
 @transaction()
 def give_plan(lesson: Lesson, days: Days) -> None:
     for course, day in days.items():

@@ -40,7 +40,7 @@ def overview(course: Course) -> str | Response:
             course=course,
             turnouts=homework.turnouts(course.id),
             packs=packs,
-            other_classes=giving.classes_of(me(), but=course),
+            other_classes=giving.other_classes(me(), course),
         )
     form = AssignmentForm.checked()
     chosen = (form.series.data, form.mode.data, form.title.data, form.due.data, form.counts.data)
@@ -80,7 +80,7 @@ def assignment(course: Course, assignment_id: int) -> str | Response:
             progress=homework.progress(one),
             labels=roster.labels(roster.pupils_of(course.id)),
             entrance=entrance(one.code),
-            other_classes=giving.classes_of(me(), but=course),
+            other_classes=giving.other_classes(me(), course),
         )
     form = AssignmentForm.checked()
     with beside("title"):

@@ -183,7 +183,7 @@ def plan(lesson: Lesson) -> str:
         played=courses.series_played(lesson.course_id),
         settings=replace(ChosenOptions.of(settings(lesson)), scale=lesson.options.scale, points=lesson.options.points),
         has_exit_ticket=plans.exit_ticket(lesson, PLANNED) is not None,
-        other_classes=giving.classes_of(me(), but=lesson.course),
+        other_classes=giving.other_classes(me(), lesson.course),
         timeline=len(plans.timeline_of(lesson)),
     )
 

@@ -31,7 +31,7 @@ def _overview(course: Course) -> str:
         pupils=pupils,
         labels=roster.labels(pupils),
         overview=overview.of(course, pupils),
-        other_classes=giving.classes_of(me(), but=course),
+        other_classes=giving.other_classes(me(), course),
     )
 
 

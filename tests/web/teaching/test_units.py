@@ -232,3 +232,11 @@ def test_a_teachers_only_class_is_chosen_for_them_unless_it_is_the_sample(teache
     page = owner.get(f"/packs/{unit(teacher, 4).id}/lesson").text
     (choice,) = re.findall(r'<input[^>]*name="course"[^>]*>', page)
     assert ("checked" in choice) != is_sample
+
+
+@pytest.mark.parametrize("is_sample", [False, True])
+def test_a_plan_is_offered_to_every_other_class_but_the_sample(teacher, owner, is_sample):
+    with transaction():
+        courses.create(teacher, "9B").simulated = is_sample
+    lesson = lesson_with(teacher, ("easy", "1066 1492 1789"), course=courses.create(teacher, "9A"))
+    assert ("9B" in words(owner.get(f"/lessons/{lesson.id}/plan").text)) != is_sample
