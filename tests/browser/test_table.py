@@ -3,10 +3,11 @@
 from playwright.sync_api import expect
 
 from anno.models import db
+from anno.services.content import library
 from anno.services.game.rounds import on_table
 from anno.services.people import joining, teams
 from tests.support.browser import Screen, Wall
-from tests.support.lessons import game_in, press, seats_in
+from tests.support.lessons import game_in, plan_any, press, seats_in
 from tests.support.tour import backstage
 
 COVERED = """selector => [...document.querySelectorAll(selector)].filter((part) => {
@@ -213,3 +214,48 @@ def test_a_halls_silent_teams_are_counted_apart(school):
         expect(phone.page.locator(".saving")).to_contain_text("Saved", use_inner_text=True)
         wall.next()
         expect(wall.page.locator(".verdicts li")).to_contain_text(["1 team", "16 teams No answer"])
+
+
+BROKEN_WORDS = """() => [...document.querySelectorAll(".stage .card .title")].flatMap(({ firstChild: text }) =>
+  [...text.data.matchAll(/\\p{L}+/gu)].filter((word) => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(([word]) => word))"""
+
+
+def test_a_word_that_just_fits_its_card_is_not_broken(school):
+    units = [series for pack in library.shipped() for series in pack.series]
+    cards = next(series.cards for series in units if series.title == "From the Bastille to Waterloo")
+    with backstage(school) as tour:
+        lesson = tour.lesson(2)
+        tour.plan(lesson, "easy", cards, "Series")
+        press(lesson)
+        _, page = tour.visit("", tour.desk, f"/lessons/{lesson.id}")
+        broken = {}
+        for width in range(1240, 1321, 4):
+            page.set_viewport_size({"width": width, "height": 720})
+            page.evaluate("dispatchEvent(new Event('resize'))")
+            broken[width] = page.evaluate(BROKEN_WORDS)
+        assert "Declaration" in page.locator(".stage").inner_text()
+        assert not any(broken.values()), broken
+
+
+RETITLE = """words => {
+  document.querySelectorAll(".hand .title").forEach((title, nth) => title.replaceChildren(words[nth % words.length]));
+  dispatchEvent(new Event("resize"));
+}"""
+
+
+def test_a_long_word_in_a_hand_of_nine_is_set_tighter(school):
+    with backstage(school) as tour:
+        lesson = tour.lesson(2)
+        plan_any(lesson, "doubt", (), {"hand": 9})
+        press(lesson)
+        _, page = tour.visit("", tour.desk, f"/lessons/{lesson.id}")
+        expect(page.locator(".hand .title")).to_have_count(9)
+        long_words = ["Charlemagne", "independent"]
+        page.evaluate(RETITLE, [*long_words, "Rome is founded"])
+        assert set(page.evaluate(BROKEN_WORDS)).isdisjoint(long_words)
+        expect(page.locator(".hand .title", has_text="Rome").first).to_have_css("letter-spacing", "normal")

@@ -21,11 +21,12 @@ function makeRoom(stage) {
   stage.style.marginBottom = `${Math.max(covered, 0)}px`;
 }
 
+const isWhole = (title) => title.scrollWidth <= title.clientWidth;
+
 function fitsAt(size, stage) {
   stage.style.setProperty("--fit", size);
   const table = stage.firstElementChild;
   const titles = [...table.querySelectorAll(".card .title, .card .year")];
-  const isWhole = (title) => title.scrollWidth <= title.clientWidth;
   const isReadable = size <= WORDS_MAY_BREAK || titles.every(isWhole);
   const isInside = (part) => part.offsetWidth <= table.clientWidth;
   return (
@@ -58,9 +59,12 @@ export function fit() {
   const stage = root.querySelector("[data-fit]");
   if (!stage) return;
   makeRoom(stage);
+  const titles = [...stage.querySelectorAll(".card .title")];
+  for (const title of titles) delete title.dataset.tight;
   stage.classList.add("measuring");
   fold(stage);
   stage.style.setProperty("--fit", largestSize(stage));
+  for (const title of titles.filter((title) => !isWhole(title))) title.dataset.tight = "";
   stage.classList.remove("measuring");
 }
 
