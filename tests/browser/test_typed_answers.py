@@ -1,5 +1,7 @@
 """The game master types for teams with no phone, often by keyboard alone and against the clock."""
 
+import re
+
 from playwright.sync_api import expect
 
 from anno.services.people import teams
@@ -52,6 +54,20 @@ def test_cells_show_what_is_stored_and_what_is_refused(school):
         page.keyboard.type("18")
         expect(page.locator("#notice")).to_contain_text(f"{team.name}, 18")
         assert afresh(lesson).answers[team.id].years == {0: 100, 1: 18}
+
+
+def test_a_year_that_the_clock_cut_short_is_named_beside_a_refused_row(school):
+    with backstage(school) as tour:
+        lesson, wall, _ = dealt(tour, "hard", 3)
+        page = wall.page
+        refused, row = last_row(lesson, page)
+        page.keyboard.type("17x9\n")
+        expect(row).to_have_attribute("data-typed", "refused")
+        hurried = teams.seats_of(lesson)[1].team
+        page.locator(f".typing form[id$='-{hurried.id}'] input").first.focus()
+        post(page, f"lessons/{lesson.id}/timer", seconds=4)
+        page.keyboard.type("179")
+        expect(page.locator("#notice")).to_contain_text(re.compile(rf"\({refused.name}\).*{hurried.name}, 179"))
 
 
 def test_page_down_says_a_year_that_was_typed_on_the_wall(school):

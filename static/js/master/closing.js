@@ -73,8 +73,10 @@ document.addEventListener("anno:drawing", () => {
 });
 document.addEventListener("anno:drawn", () => {
   const lost = unsavedRows.filter((row) => !row.isConnected);
-  if (tooLate && lost.length) notify(`${tooLate} (${teamsOf(lost)})`);
-  else if (unfinished && !hurriedCell.isConnected) notify(unfinished);
+  const news = [];
+  if (tooLate && lost.length) news.push(`${tooLate} (${teamsOf(lost)})`);
+  if (unfinished && !hurriedCell.isConnected && !lost.includes(hurriedCell.form)) news.push(unfinished);
+  if (news.length) notify(news.join(" "));
   unfinished = "";
   unsavedRows = [];
 });
