@@ -150,6 +150,7 @@ def test_a_pupil_does_homework_and_the_teacher_sees_it(school):
     page.get_by_role("link", name="Personal codes").click()
     code = page.locator(".slips li", has_text="Ana").locator(".slip-code").inner_text()
     page.goto(f"{course}/homework")
+    page.get_by_text("Anno base pack").click()
     page.get_by_label("Older than you think").check()
     page.get_by_role("button", name="Set it").click()
     ana = Phone(school.page(**PHONE))

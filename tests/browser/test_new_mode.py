@@ -124,6 +124,7 @@ def test_together_the_votes_decide_unless_the_teacher_overrules_them(school):
 def test_as_homework_it_asks_before_a_blank_is_handed_in(school):
     page = school.teacher
     page.goto(f"{new_course(school)}/homework")
+    page.get_by_text("Anno base pack").click()
     page.get_by_label(SERIES).check()
     page.locator("[name=mode]").select_option("first")
     page.get_by_role("button", name="Set it").click()

@@ -68,6 +68,11 @@ def in_packs(course: Course, shelf: Sequence[ShelvedPack]) -> list[ShelvedPack]:
     return [replace(pack, series=changed(pack.series, corrected)) for pack in shelf]
 
 
+def published_dates(course: Course) -> dict[str, Date]:
+    """By key: what the cards that have an erratum say on the shelf."""
+    return {key: correction.wrong for key, correction in _of(course).items()}
+
+
 def _of(course: Course) -> _Errata:
     rows = _OF_TEACHER.rows(teacher=course.owner_id)
     return {key: _Correction(msgspec.convert(wrong, Date), msgspec.convert(right, Date)) for key, wrong, right in rows}

@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from anno.models import Hint, Lesson, Round, Seat, db
 from anno.models.rounds import DONE, PLAYING
 from anno.rules import parse_date
-from anno.rules.dating.dates import Date
+from anno.rules.dating.dates import Date, gap
 from anno.rules.messages import Refusal
 from anno.rules.table import Table
 from anno.services.access import lock
@@ -17,9 +17,10 @@ from anno.services.game import play, results, undoing
 from anno.services.game.rounds import game_of, on_table, rounds_of
 from anno.services.game.serializing import dump_table
 from anno.services.names import tidy
-from anno.services.transactions import Missing, Notice, announce, transaction
+from anno.services.transactions import Missing, Notice, Unconfirmed, announce, transaction
 
 LONGEST_HINT = 500
+_LIKELY_SLIP = 50  # Years.
 
 
 @transaction()
@@ -80,13 +81,18 @@ def restore_card(lesson: Lesson, round: Round, card: int) -> None:
 
 
 @transaction()
-def correct_date(lesson: Lesson, round: Round, card: int, written: str) -> None:
+def correct_date(lesson: Lesson, round: Round, card: int, written: str, ask_first: bool = False) -> None:
     """The lesson's rounds that had the card are scored again, and it keeps the date for every round not yet dealt."""
     table = _mendable(lesson, round, card)
     wrong = table.dealt[card]
     date = replace(parse_date(written), to_the_day=wrong.back.date.to_the_day)
     if date == wrong.back.date:
         return
+    if ask_first and gap(date, wrong.back.date) > _LIKELY_SLIP:
+        raise Unconfirmed(
+            "“%(text)s” is far from the card’s date. Use it in this lesson, and from now on in all your courses?",
+            text=written.strip(),
+        )
     published = undoing.date_on_card(lesson, wrong)
     errata.correct(lesson.course, wrong, date)
     corrected = {"card": card, "date": msgspec.to_builtins(published)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flask_babel import gettext
+from flask_babel import force_locale, gettext
 from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import defer
 
@@ -19,6 +19,7 @@ from anno.models.planning import (
 )
 from anno.models.rounds import DONE, PLANNED
 from anno.rules.game import FEWEST_CARDS, MOST_CARDS, Game
+from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.practice import MOST_ROUNDS, second_try
@@ -107,7 +108,24 @@ def add_exit_ticket(lesson: Lesson) -> Round:
     """It stays the last of the plan. Asked for again before it is dealt, it is the same round."""
     lock(lesson)
     on_their_own = ChosenOptions(together=False, own=True)
-    return exit_ticket(lesson, PLANNED) or add(lesson, FIRST_MODE, gettext("Exit ticket"), TicketSource(), on_their_own)
+    source = TicketSource(titles={code: _ticket_title(code) for code in LANGUAGES})
+    return exit_ticket(lesson, PLANNED) or add(lesson, FIRST_MODE, gettext("Exit ticket"), source, on_their_own)
+
+
+def _ticket_title(language: str) -> str:
+    with force_locale(language):
+        return str(gettext("Exit ticket"))
+
+
+@transaction()
+def put_exit_ticket_next(lesson: Lesson) -> None:
+    """For when time is short. The rounds that were to come before it stay in the plan, after it."""
+    ticket = add_exit_ticket(lesson)
+    planned = rounds_of(lesson, PLANNED)
+    positions = [round.position for round in planned]
+    for round, position in zip(sorted(planned, key=lambda round: round is not ticket), positions, strict=True):
+        round.position = position
+    announce(Notice(lesson.id, "room"))
 
 
 @transaction()

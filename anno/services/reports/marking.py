@@ -55,6 +55,11 @@ class Sheet:
         has_list = any(line.pupil.position is not None for line in self.lines)
         return [line for line in self.lines if has_list and line.pupil.position is None]
 
+    @property
+    def first_moved_up(self) -> Line | None:
+        """The first whose line is not their place on the class list, because somebody before them has gone."""
+        return next((line for place, line in enumerate(self.lines) if line.pupil.position not in (place, None)), None)
+
 
 def pieces(course: Course) -> list[Piece]:
     """The newest first: rounds on their own, then homework that counts and that somebody has handed in."""

@@ -70,6 +70,14 @@ def offered_packs(teacher: Teacher) -> list[library.ShelvedPack]:
     return [pack for pack in packs if pack.is_unit or pack.series]
 
 
+def played_first(packs: list[library.ShelvedPack], course: Course) -> list[library.ShelvedPack]:
+    """The pack that the class played last comes first, and those that it has not played stay in their order."""
+    series = select(Round.source["series"].as_string()).join(Lesson)
+    in_class = series.where(Lesson.course_id == course.id, ~Lesson.alone, Round.status != PLANNED).order_by(Round.id)
+    last_played = {key.partition("/")[0]: nth for nth, key in enumerate(db.session.scalars(in_class), 1) if key}
+    return sorted(packs, key=lambda pack: -last_played.get(pack.key, 0))
+
+
 @transaction()
 def set_series(
     course: Course, teacher: Teacher, keys: list[str], mode: str, title: str, due: date | None, counts: str

@@ -62,6 +62,11 @@ class CardForm(Form):
     date = text()
 
 
+class _DateForm(CardForm):
+    careful = BooleanField()  # The sender can put a question.
+    confirmed = BooleanField()
+
+
 def screen(lesson: Lesson, role: Role) -> str | Response:
     if lesson.stage == PLAN:
         return redirect(url_for("plans.plan", lesson_id=lesson.id))
@@ -192,7 +197,8 @@ def restore(lesson: Lesson, round: Round) -> Response:
 
 @bp.post("/rounds/<int:round_id>/date")
 def date(lesson: Lesson, round: Round) -> Response:
-    form = CardForm.checked()
+    form = _DateForm.checked()
+    ask_first = form.careful.data and not form.confirmed.data
     with beside("date"):
-        game_master.correct_date(lesson, round, form.card.data, form.date.data)
+        game_master.correct_date(lesson, round, form.card.data, form.date.data, ask_first)
     return back()

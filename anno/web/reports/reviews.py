@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from anno.models import Course, Lesson, Pupil
 from anno.services.access import pupil_of
+from anno.services.content import errata
 from anno.services.people import roster
 from anno.services.practice import overview
 from anno.services.reports import insights, knowing, pupil_reports, reviews, tomorrow
@@ -24,8 +25,13 @@ class _GridQuery(Form):
 @bp.get("/lessons/<int:lesson_id>/review")
 def lesson(lesson: Lesson) -> str:
     review = reviews.of(lesson)
-    needed = tomorrow.after(lesson, review)
-    return render_template("reports/reviews/lesson.html", lesson=lesson, review=review, tomorrow=needed)
+    return render_template(
+        "reports/reviews/lesson.html",
+        lesson=lesson,
+        review=review,
+        tomorrow=tomorrow.after(lesson, review),
+        published_dates=errata.published_dates(lesson.course),
+    )
 
 
 @bp.get("/courses/<int:course_id>/review")

@@ -16,6 +16,7 @@ from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 
 from anno.models.base import LARGEST_ID
 from anno.rules.messages import Refusal
+from anno.services.transactions import Unconfirmed
 from anno.web.shared.languages import LANGUAGES, language, say
 
 
@@ -68,9 +69,11 @@ class Form(FlaskForm):  # type: ignore[misc]
 
 @contextmanager
 def beside(field: str) -> Iterator[None]:
-    """Show a service's refusal beside this field."""
+    """Show a service's refusal beside this field. A question stays a question."""
     try:
         yield
+    except Unconfirmed:
+        raise
     except Refusal as refusal:
         raise Invalid(field, say(refusal.message)) from refusal
 

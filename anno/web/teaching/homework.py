@@ -34,7 +34,7 @@ def to_assignment(assignment: Assignment) -> Response:
 @bp.route("/courses/<int:course_id>/homework", methods=["GET", "POST"])
 def overview(course: Course) -> str | Response:
     if request.method == "GET":
-        packs = homework.offered_packs(me())
+        packs = homework.played_first(homework.offered_packs(me()), course)
         return render_template(
             "teaching/homework/overview.html",
             course=course,

@@ -118,6 +118,10 @@ class DeckForm(RoundForm):
         return offered
 
 
+class _TicketForm(Form):
+    is_next = BooleanField()
+
+
 class ShiftForm(Form):
     by = number(-1, 1)
 
@@ -222,7 +226,10 @@ def add(lesson: Lesson) -> Response:
 
 @bp.post("/exit-ticket")
 def _add_exit_ticket(lesson: Lesson) -> Response:
-    plans.add_exit_ticket(lesson)
+    if _TicketForm.checked().is_next.data:
+        plans.put_exit_ticket_next(lesson)
+    else:
+        plans.add_exit_ticket(lesson)
     return back()
 
 

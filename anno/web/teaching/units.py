@@ -8,6 +8,7 @@ from wtforms import BooleanField
 from anno.models import Course
 from anno.services import access
 from anno.services.content import browsing
+from anno.services.names import name_key
 from anno.services.teaching import courses, giving, units
 from anno.services.transactions import transaction
 from anno.web.shared.forms import Form, Invalid, beside, number, one_of, text
@@ -29,10 +30,11 @@ class _LessonForm(Form):
     exit_ticket = BooleanField()
 
     def for_course(self) -> Course:
-        """A name that was typed wins, since a class that was chosen beside it cannot be unchosen."""
-        if self.new_course.data.strip():
+        """A name that was typed wins. If a class has it already, that class is meant."""
+        if typed := name_key(self.new_course.data):
+            same = next((course for course in giving.classes_of(me()) if name_key(course.title) == typed), None)
             with beside("new_course"):
-                return courses.create(me(), self.new_course.data)
+                return same or courses.create(me(), self.new_course.data)
         if self.course.data is None:
             raise Invalid("new_course", gettext("Say which class the lesson is for."))
         return access.course(me(), self.course.data)

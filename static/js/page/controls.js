@@ -18,6 +18,15 @@ function setField(button) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function clearOthers(field) {
+  for (const other of field.closest("[data-one-of]").querySelectorAll("input")) {
+    if (other === field) continue;
+    if (other.type === "radio") other.checked = false;
+    else other.value = "";
+  }
+}
+
+on("input", "[data-one-of] input", clearOthers);
 on("change", "[data-shows]", showChosenPart);
 on("change", "[data-ticks]", tickBox, { capture: true }); // Before htmx reads the form.
 on("click", "[data-sets]", setField);

@@ -43,7 +43,11 @@ def test_a_lesson_is_made_from_a_list_and_given_to_parallel_classes(school):
         page.goto("/home")
     preview(page)
     page.get_by_role("button", name="Make a lesson").click()
+    page.get_by_label("Or a new class").fill("A slip")
+    page.get_by_label("9B").check()
+    expect(page.get_by_label("Or a new class")).to_have_value("")
     page.get_by_label("Or a new class").fill("9A")
+    expect(page.get_by_label("9B")).not_to_be_checked()
     page.get_by_role("button", name="Make the lesson").click()
     expect(page.locator("#rounds > li")).to_have_count(5)
 

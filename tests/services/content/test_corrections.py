@@ -7,14 +7,16 @@ import pytest
 
 from anno.models import db
 from anno.rules import parse_date
+from anno.rules.dating.spelling import spell_date
 from anno.services.accounts import teachers
 from anno.services.content import cards, library, packs
 from anno.services.game import game_master, lessons, plans
-from anno.services.game.rounds import rounds_of
+from anno.services.game.rounds import game_of, rounds_of
 from anno.services.people import roster, teams
 from anno.services.teaching import courses, dealing, homework, rematch
 from tests.support.lessons import game_in, lesson_with, press, put, reveal, seats_in
 from tests.support.packs import pack_with
+from tests.support.people import words
 
 ROW = "1066 1492 1789"
 
@@ -140,3 +142,25 @@ def test_cards_added_to_a_planned_series_are_not_dealt_as_new(teacher):
     cards.add(pack.series[0], replace(library.card_data(pack.series[0].cards[0]), title="New", date=parse_date("1900")))
     hand = dealing.deal(lesson, library.shelf(teacher.id), dealing.Wish(packs=[str(pack.id)]), Random(1))
     assert years(hand) == [1500, 1600, 1700]
+
+
+def test_a_far_date_is_questioned_and_the_review_keeps_the_cards_own(teacher, owner):
+    lesson = missed(teacher, library.shipped()[0].series[1].key)
+    (round,) = rounds_of(lesson)
+    year = game_of(round).table.dealt[0].back.date.first
+
+    def correct(date, **more):
+        reply = owner.post(f"/lessons/{lesson.id}/rounds/{round.id}/date", card=0, date=date, careful="y", **more)
+        db.session.rollback()
+        db.session.refresh(round)
+        return "X-Confirm" in reply.headers, game_of(round).table.dealt[0].back.date.first
+
+    def review():
+        return words(owner.get(f"/lessons/{lesson.id}/review").text)
+
+    own = spell_date(game_of(round).table.dealt[0].back.date)
+    assert correct("18") == (True, year)
+    assert "The card itself says" not in review()
+    assert correct("18", confirmed="y") == (False, 18)
+    assert correct("68") == (False, 68)
+    assert f"The card itself says {own}." in review()

@@ -71,6 +71,19 @@ def test_the_column_is_in_class_list_order_with_absence_blank(app, owner, course
     assert "at the end: Aaron" in words(owner.get(f"/courses/{course.id}/marks").text)
 
 
+@pytest.mark.parametrize("take_out", [roster.anonymise, roster.remove])
+def test_the_page_says_whose_marks_have_moved_up_until_the_list_is_added_again(owner, course, take_out):
+    def page():
+        return words(owner.get(f"/courses/{course.id}/marks").text)
+
+    assert "moved up" not in page()
+    take_out(next(pupil for pupil in roster.pupils_of(course.id) if "Zoe" in pupil.name))
+    assert "the marks from Ana Brook on have moved up" in page()
+    owner.do(f"/courses/{course.id}/pupils", names=CANVAS)
+    assert "moved up" not in page()
+    assert column(owner, course) == "\n60\n\n100\n"
+
+
 def test_a_newcomer_goes_to_the_end_and_a_whole_list_gives_the_order(owner, course):
     def order():
         return [pupil.name.split()[0] for pupil in roster.in_list_order(roster.pupils_of(course.id))]
