@@ -153,11 +153,17 @@ def _may_be(namesake: Pupil, school_id: str, identifiers: Mapping[str, str]) -> 
 
 
 def _take_order(listed: list[Pupil], earlier: list[Pupil]) -> None:
-    """A list that names at least half of the class list gives it its order. A shorter one adds its names at the end."""
-    before = [pupil for pupil in in_list_order(earlier) if pupil.position is not None]
-    is_whole = 2 * len(set(listed).intersection(before)) >= len(before)
-    in_order = dict.fromkeys(listed + before if is_whole else before + listed)
-    for position, pupil in enumerate(in_order):
+    """A list that names at least half of the class list gives it its order.
+
+    A shorter one adds its names at the end, and keeps the gaps by which the marks page sees that a pupil has gone.
+    """
+    before = {pupil: pupil.position for pupil in in_list_order(earlier) if pupil.position is not None}
+    if 2 * len(before.keys() & listed) >= len(before):
+        placed = enumerate(dict.fromkeys([*listed, *before]))
+    else:
+        added = dict.fromkeys(pupil for pupil in listed if pupil not in before)
+        placed = enumerate(added, max(before.values()) + 1)
+    for position, pupil in placed:
         pupil.position = position
 
 

@@ -79,9 +79,11 @@ def test_the_page_says_whose_marks_have_moved_up_until_the_list_is_added_again(o
     assert "moved up" not in page()
     take_out(next(pupil for pupil in roster.pupils_of(course.id) if "Zoe" in pupil.name))
     assert "the marks from Ana Brook on have moved up" in page()
+    owner.do(f"/courses/{course.id}/pupils", names="Newcomer")
+    assert "the marks from Ana Brook on have moved up" in page()
     owner.do(f"/courses/{course.id}/pupils", names=CANVAS)
     assert "moved up" not in page()
-    assert column(owner, course) == "\n60\n\n100\n"
+    assert column(owner, course) == "\n60\n\n\n100\n"
 
 
 def test_a_newcomer_goes_to_the_end_and_a_whole_list_gives_the_order(owner, course):
