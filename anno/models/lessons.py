@@ -61,6 +61,10 @@ class Lesson(Base):
         """With no round on the table, the timer runs only for that."""
         return self.stage != ROUND and bool(self.deadline or self.seconds_left)
 
+    @property
+    def lets_pupils_change_team(self) -> bool:
+        return self.stage == LOBBY and self.grouping == "choose" and not self.locked
+
     @hybrid_property
     def alone(self) -> bool:
         """Whether it is one pupil's attempt at homework or their practice, and not a lesson in class."""

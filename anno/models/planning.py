@@ -81,6 +81,7 @@ class TicketSource(CardsSource):
     """The cards that have gone worst in the lesson when the round is dealt. It names cards only for slips."""
 
     worst: int = 6
+    is_early: bool = False  # It was put ahead of planned rounds, for want of time.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,14 +6,14 @@ import msgspec
 from sqlalchemy import delete, select
 
 from anno.models import Hint, Lesson, Round, Seat, db
-from anno.models.rounds import DONE, PLAYING
+from anno.models.rounds import DONE, PLANNED, PLAYING
 from anno.rules import parse_date
 from anno.rules.dating.dates import Date, gap
 from anno.rules.messages import Refusal
 from anno.rules.table import Table
 from anno.services.access import lock
 from anno.services.content import errata
-from anno.services.game import play, results, undoing
+from anno.services.game import plans, play, results, undoing
 from anno.services.game.rounds import game_of, on_table, rounds_of
 from anno.services.game.serializing import dump_table
 from anno.services.names import tidy
@@ -60,6 +60,20 @@ def assign(lesson: Lesson, round: Round, seats: list[int]) -> None:
 
 
 @transaction()
+def go_to_exit_ticket(lesson: Lesson) -> None:
+    """It is up next, ahead of any planned rounds."""
+    lock(lesson)
+    planned = rounds_of(lesson, PLANNED)
+    if planned and planned[0].is_exit_ticket:
+        return
+    ticket = plans.add_exit_ticket(lesson)
+    plans.put_ticket_first(lesson, ticket)
+    done = {"round_id": ticket.id, "was_planned": ticket in planned}
+    undoing.log(lesson, "ticket", undoing.snapshot(lesson) | {"ticket": done})
+    announce(Notice(lesson.id, "room"))
+
+
+@transaction()
 def void_card(lesson: Lesson, round: Round, card: int) -> None:
     """In play this skips the card. Afterwards, the round is scored again without it."""
     table = _mendable(lesson, round, card)
@@ -88,10 +102,12 @@ def correct_date(lesson: Lesson, round: Round, card: int, written: str, ask_firs
     date = replace(parse_date(written), to_the_day=wrong.back.date.to_the_day)
     if date == wrong.back.date:
         return
-    if ask_first and gap(date, wrong.back.date) > _LIKELY_SLIP:
+    is_restored = errata.published_dates(lesson.course).get(wrong.key) == date
+    if ask_first and not is_restored and gap(date, wrong.back.date) > _LIKELY_SLIP:
         raise Unconfirmed(
-            "“%(text)s” is far from the card’s date. Use it in this lesson, and from now on in all your courses?",
+            "“%(text)s” is far from the date of “%(title)s”. Use it here, and from now on in all your courses?",
             text=written.strip(),
+            title=wrong.front.title,
         )
     published = undoing.date_on_card(lesson, wrong)
     errata.correct(lesson.course, wrong, date)

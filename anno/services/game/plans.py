@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flask_babel import force_locale, gettext
+from flask_babel import gettext
 from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import defer
 
@@ -19,7 +19,6 @@ from anno.models.planning import (
 )
 from anno.models.rounds import DONE, PLANNED
 from anno.rules.game import FEWEST_CARDS, MOST_CARDS, Game
-from anno.rules.languages import LANGUAGES
 from anno.rules.messages import Refusal
 from anno.rules.modes import MODES
 from anno.rules.practice import MOST_ROUNDS, second_try
@@ -98,7 +97,7 @@ def add(lesson: Lesson, mode: str, title: str, source: Fields, options: Fields |
     _set_mode(lesson, round, mode, options or {})
     db.session.add(round)
     if ticket := exit_ticket(lesson, PLANNED):
-        ticket.position = round.position + 1
+        put_ticket_last(lesson, ticket)
     db.session.flush()
     return round
 
@@ -108,24 +107,25 @@ def add_exit_ticket(lesson: Lesson) -> Round:
     """It stays the last of the plan. Asked for again before it is dealt, it is the same round."""
     lock(lesson)
     on_their_own = ChosenOptions(together=False, own=True)
-    source = TicketSource(titles={code: _ticket_title(code) for code in LANGUAGES})
-    return exit_ticket(lesson, PLANNED) or add(lesson, FIRST_MODE, gettext("Exit ticket"), source, on_their_own)
+    return exit_ticket(lesson, PLANNED) or add(lesson, FIRST_MODE, gettext("Exit ticket"), TicketSource(), on_their_own)
 
 
-def _ticket_title(language: str) -> str:
-    with force_locale(language):
-        return str(gettext("Exit ticket"))
+def put_ticket_first(lesson: Lesson, ticket: Round) -> None:
+    """The rounds that were to come before it stay in the plan, after it."""
+    others = [round for round in rounds_of(lesson, PLANNED) if round is not ticket]
+    _put_in_order([ticket, *others])
+    ticket.source = replace(TicketSource.of(ticket.source), is_early=bool(others))
 
 
-@transaction()
-def put_exit_ticket_next(lesson: Lesson) -> None:
-    """For when time is short. The rounds that were to come before it stay in the plan, after it."""
-    ticket = add_exit_ticket(lesson)
-    planned = rounds_of(lesson, PLANNED)
-    positions = [round.position for round in planned]
-    for round, position in zip(sorted(planned, key=lambda round: round is not ticket), positions, strict=True):
+def put_ticket_last(lesson: Lesson, ticket: Round) -> None:
+    others = [round for round in rounds_of(lesson, PLANNED) if round is not ticket]
+    _put_in_order([*others, ticket])
+    ticket.source = replace(TicketSource.of(ticket.source), is_early=False)
+
+
+def _put_in_order(rounds: Sequence[Round]) -> None:
+    for round, position in zip(rounds, sorted(one.position for one in rounds), strict=True):
         round.position = position
-    announce(Notice(lesson.id, "room"))
 
 
 @transaction()
@@ -185,9 +185,13 @@ def shift(lesson: Lesson, round: Round, by: int) -> None:
     planned = list(rounds_of(lesson, PLANNED))
     place = planned.index(round) + by
     if 0 <= place < len(planned):
-        if round.is_exit_ticket or planned[place].is_exit_ticket:
+        earlier, later = sorted((round, planned[place]), key=lambda one: one.position)
+        if later.is_exit_ticket:
             raise Refusal("The exit ticket comes last.")
-        round.position, planned[place].position = planned[place].position, round.position
+        if earlier.is_exit_ticket:
+            put_ticket_last(lesson, earlier)
+        else:
+            _put_in_order([later, earlier])
 
 
 @transaction()

@@ -9,6 +9,7 @@ played. What else it has depends on what was done:
     "others"    the lesson's other rounds that had that card, each with its earlier table
     "assigned"  the teams that the round on the table was assigned to
     "draft"     the slot, seat and earlier answer of a draft that the game master changed
+    "ticket"    the exit ticket that was put up next, and whether the plan had it already
     "years"     the cards whose years that overruled
 """
 
@@ -93,6 +94,8 @@ def take_back(lesson: Lesson, done: LoggedMove, confirmed: bool) -> None:
         db.session.get_one(Round, before["round"]).assigned = before["assigned"]
     if "draft" in before:
         _put_back_draft(before["round"], **before["draft"])
+    if "ticket" in before:
+        _put_back_ticket(lesson, **before["ticket"])
     if before["state"]:
         _put_back_state(db.session.get_one(Round, before["round"]), before, confirmed)
     done.undone = True
@@ -109,6 +112,17 @@ def _take_back_deal(round: Round, confirmed: bool) -> None:
     db.session.execute(update(Result).where(Result.round_id == round.id).values(void=True))  # Its corrections too.
     for table in (Call, Draft, Hint, Knowledge, Member, OwedMembers):
         db.session.execute(delete(table).where(table.round_id == round.id))
+
+
+def _put_back_ticket(lesson: Lesson, round_id: int, was_planned: bool) -> None:
+    """Unless it has been taken off the plan since."""
+    ticket = plans.exit_ticket(lesson, PLANNED)
+    if ticket is None or ticket.id != round_id:
+        return
+    if was_planned:
+        plans.put_ticket_last(lesson, ticket)
+    else:
+        plans.remove(lesson, ticket)
 
 
 def _put_back_date(lesson: Lesson, round: Round, card: int, date: object) -> None:

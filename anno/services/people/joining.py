@@ -233,7 +233,7 @@ def _must_ask(lesson: Lesson, visit: Visit, pupil: Pupil, team_id: int) -> bool:
 
 @transaction()
 def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
-    """Join this team, or with none given, form a new one. Once seated, only the teacher moves a pupil."""
+    """Join this team, or with none given, form a new one. A pupil who has a team stays in it."""
     lock(lesson)
     mine = found(seated(lesson.id, token))
     if mine.team is not None or mine.waiting:
@@ -253,6 +253,18 @@ def choose_team(lesson: Lesson, token: str, team_id: int | None) -> None:
         teams.put_in(lesson, pupil, team_id)
         visit.left_team_id = None
     write_changes()
+
+
+@transaction()
+def leave_team(lesson: Lesson, token: str) -> None:
+    """To pick another, after a wrong tap."""
+    lock(lesson)
+    mine = found(seated(lesson.id, token))
+    if not lesson.lets_pupils_change_team:
+        raise Refusal("Only your teacher can move you now.")
+    if mine.team is not None:
+        teams.put_in(lesson, found(by_key(Pupil, mine.pupil)), None)
+        teams.drop_if_unused(lesson, mine.team)
 
 
 @transaction()

@@ -25,7 +25,8 @@ from anno.models import (
     db,
     get,
 )
-from anno.models.lessons import LOBBY, PODIUM
+from anno.models.lessons import LOBBY, PODIUM, SCORES
+from anno.models.planning import TicketSource
 from anno.models.rounds import DONE, PLANNED
 from anno.rules import knowledge
 from anno.rules.answering import FEWEST_ON_THE_WALL, MARKING
@@ -60,6 +61,7 @@ _DRAFTS = Prepared(
 _PLANNED_MODE = Prepared(
     select(Round.mode).where(Round.lesson_id == _LESSON, Round.status == PLANNED).order_by(Round.position).limit(1)
 )
+_SOURCE = Prepared(select(Round.source).where(Round.id == _ROUND))
 _HINTS = Prepared(select(Hint.seat, Hint.text).where(Hint.round_id == _ROUND).order_by(Hint.id))
 _LET_IN = select(Phone.pupil_id).where(Phone.lesson_id == _LESSON, ~Phone.waiting)
 _ADMITTED = Prepared(_LET_IN)
@@ -362,6 +364,14 @@ class Scene:
     def planned_mode(self) -> str:
         """Of the round that is up next, if somebody has chosen it."""
         return _PLANNED_MODE.scalar(lesson=self.lesson.id) or ""
+
+    @cached_property
+    def is_cut_short(self) -> bool:
+        """Whether planned rounds are left after an exit ticket that was put ahead of them."""
+        if self.lesson.stage != SCORES or not self.planned_mode:
+            return False
+        source = _SOURCE.scalar(round=self.lesson.round_id)
+        return isinstance(source, TicketSource) and source.is_early
 
     @cached_property
     def terms(self) -> Terms | None:

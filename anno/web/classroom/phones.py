@@ -195,6 +195,12 @@ def team(lesson_id: int) -> Response:
     return redirect(url_for(".phone", lesson_id=lesson_id))
 
 
+@bp.post("/play/<int:lesson_id>/team/leave")
+def _leave_team(lesson_id: int) -> Response:
+    joining.leave_team(seat_in(lesson_id)[0], device())
+    return redirect(url_for(".phone", lesson_id=lesson_id))
+
+
 @bp.post("/play/<int:lesson_id>/team/cancel")
 def _stop_asking(lesson_id: int) -> Response:
     lesson, _ = seat_in(lesson_id)

@@ -14,12 +14,14 @@ import segno
 from babel.numbers import format_decimal, format_percent
 from flask import Flask, current_app
 from flask.templating import Environment
+from flask_babel import gettext
 from jinja2 import StrictUndefined
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
 
 from anno.formats.drawings import drawings, is_drawing
+from anno.models import Round
 from anno.rules import parse_date
 from anno.rules.dating.dates import Date
 from anno.rules.dating.spelling import spell_date, spell_year
@@ -74,6 +76,10 @@ def _whole_percent(percent: int, code: str) -> str:
 
 def local(text: str, translations: Mapping[str, str] | None) -> str:
     return (translations or {}).get(language()) or text
+
+
+def _titled(round: Round) -> str:
+    return str(gettext("Exit ticket")) if round.is_exit_ticket else local(round.title, round.source.titles)
 
 
 def _unbroken(text: str) -> str:
@@ -168,6 +174,7 @@ def install(app: Flask) -> None:
     jinja.undefined = StrictUndefined
     jinja.filters.update(say=say, local=local, spelled=spelled, signed=signed, grouped=grouped, counted=counted)
     jinja.filters.update(as_typed=spell_row, total=total, percent=_percent, years_off=years_off, unbroken=_unbroken)
+    jinja.filters.update(titled=_titled)
     jinja.tests["drawing"] = is_drawing
     jinja.globals.update(drawings=drawings, day_and_year=_day_and_year, today=datetime.date.today)
     jinja.tests.update(missed=is_missed)

@@ -21,7 +21,7 @@ from anno.rules.showing.terms import Terms
 from anno.rules.table import Card
 from anno.services.access import found
 from anno.services.content import library
-from anno.services.game import lessons, plans
+from anno.services.game import game_master, lessons, plans
 from anno.services.game.rounds import rounds_of, settings, terms_of
 from anno.services.names import digest
 from anno.services.people import teams
@@ -227,7 +227,7 @@ def add(lesson: Lesson) -> Response:
 @bp.post("/exit-ticket")
 def _add_exit_ticket(lesson: Lesson) -> Response:
     if _TicketForm.checked().is_next.data:
-        plans.put_exit_ticket_next(lesson)
+        game_master.go_to_exit_ticket(lesson)
     else:
         plans.add_exit_ticket(lesson)
     return back()

@@ -19,6 +19,7 @@ function setField(button) {
 }
 
 function clearOthers(field) {
+  if (!field.value.trim()) return;
   for (const other of field.closest("[data-one-of]").querySelectorAll("input")) {
     if (other === field) continue;
     if (other.type === "radio") other.checked = false;

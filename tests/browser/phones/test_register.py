@@ -115,3 +115,15 @@ def test_marking_a_team_as_away_asks_if_it_has_answered_and_a_no_unticks_it(scho
         expect(silent).to_be_checked()
     assert [question.split(".")[0] for question in asked] == ["Rabbits has been answering in this round"]
     assert school.server.rows("SELECT away FROM seats ORDER BY team_id") == [(0,), (1,)]
+
+
+def test_a_pupil_changes_team_in_the_lobby(school):
+    wall = school.play_now()
+    ana = school.phone("Ana")
+    bo = school.phone("Bo")
+    wall.sees("Rockets")
+    bo.button("Change team").tap()
+    bo.sees("Pick your team")
+    bo.pick("Rabbits")
+    expect(ana.page.locator(".names")).to_contain_text("Bo")
+    expect(wall.page.get_by_text("Rockets")).to_have_count(0)

@@ -164,3 +164,4 @@ def test_a_far_date_is_questioned_and_the_review_keeps_the_cards_own(teacher, ow
     assert correct("18", confirmed="y") == (False, 18)
     assert correct("68") == (False, 68)
     assert f"The card itself says {own}." in review()
+    assert correct(own) == (False, year)

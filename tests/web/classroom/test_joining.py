@@ -223,3 +223,32 @@ def test_between_rounds_a_phone_fetches_the_rules_of_the_next(app, lesson):
     assert Visitor(app).get(address).status_code == 404
     press(lesson, "next", "skip-round")
     assert ana.get(address).text == "No round is up next."
+
+
+def test_a_pupil_who_tapped_the_wrong_team_picks_again(app, lesson):
+    Visitor(app).join(lesson, "Ana")
+    bo = Visitor(app).join(lesson, "Bo")
+    first, _by_mistake = seats_in(lesson)
+    assert "Change team" in bo.screen()
+    for _tap in range(2):
+        bo.do(f"{bo.page}/team/leave")
+    assert "Pick your team" in bo.screen()
+    assert list(seats_in(lesson)) == [first]
+    bo.do(f"{bo.page}/team", team=first)
+    assert list(register.places(lesson).values()) == [first, first]
+
+
+@pytest.mark.parametrize("why", ["begun", "locked", "dealt"])
+def test_only_the_teacher_changes_a_team_that_is_settled(app, owner, lesson, why):
+    ana = Visitor(app).join(lesson, "Ana")
+    if why == "begun":
+        press(lesson)
+    elif why == "locked":
+        with transaction():
+            lesson.locked = True
+    else:
+        owner.do(f"/lessons/{lesson.id}/grouping", how="split", count=2)
+    places = register.places(lesson)
+    assert "Change team" not in ana.screen()
+    assert "Only your teacher" in ana.post(f"{ana.page}/team/leave").text
+    assert register.places(lesson) == places

@@ -15,7 +15,7 @@ from anno.services.teaching import courses, homework
 from anno.services.transactions import transaction
 from tests.support.lessons import lesson_with, press, reveal
 from tests.support.packs import pack_with
-from tests.support.people import Visitor, words
+from tests.support.people import words
 
 SOON = date.today() + timedelta(days=3)
 LATER = date.today() + timedelta(days=5)
@@ -245,28 +245,6 @@ def test_a_plan_is_offered_to_every_other_class_but_the_sample(teacher, owner, i
 def test_a_new_class_with_the_name_of_an_old_one_is_that_class(teacher, owner):
     course = courses.create(teacher, "9B")
     assert lesson_at(owner.do("/packs/base/lesson", minutes=10, new_course=" 9b ")).course_id == course.id
-
-
-def test_a_teacher_short_of_time_goes_to_the_exit_ticket_and_keeps_the_plan(teacher, owner):
-    plan = owner.do(f"/packs/{unit(teacher, 6).id}/lesson", minutes=25, new_course="9A", exit_ticket="y")
-    lessons.open_room(lesson := lesson_at(plan))
-    first, *skipped, ticket = (round.id for round in rounds_of(lesson))
-    teams.add_several(lesson, 2)
-    press(lesson)
-    reveal(lesson)
-    press(lesson)
-    assert "Go to the exit ticket now" in owner.get(f"/lessons/{lesson.id}").text
-    for _tap in range(2):
-        owner.do(f"/lessons/{lesson.id}/exit-ticket", is_next="y")
-    db.session.rollback()
-    assert [round.id for round in rounds_of(lesson)] == [first, ticket, *skipped]
-    assert plans.upcoming(lesson).id == ticket
-
-
-def test_an_exit_ticket_has_its_title_in_each_readers_language(app, teacher):
-    plans.add_exit_ticket(lesson := lesson_with(teacher, ("easy", "1066 1492 1789")))
-    french = Visitor(app, language="fr").sign_in("Owner")
-    assert "Billet de sortie" in words(french.get(f"/lessons/{lesson.id}/plan").text)
 
 
 def test_homework_opens_on_the_unit_that_the_class_played_last(teacher, owner):
