@@ -1,6 +1,7 @@
 """Making, opening, copying and deleting lessons."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -10,7 +11,7 @@ from sqlalchemy import ColumnElement, Text, cast, delete, exists, func, literal,
 from anno.models import Assignment, Course, CourseShare, Device, Lesson, Phone, Pupil, Round, Teacher, db
 from anno.models.base import DELETED
 from anno.models.lessons import LOBBY, PLAN, PODIUM
-from anno.models.planning import ChosenOptions, Fields
+from anno.models.planning import ChosenOptions, Fields, TicketSource
 from anno.services.access import lock
 from anno.services.content import leftovers
 from anno.services.game.rounds import rounds_of
@@ -94,10 +95,18 @@ def copy(lesson: Lesson, course: Course) -> Lesson:
     twin.made_names = lesson.made_names
     twin.practice = lesson.practice
     twin.grouping = "alone" if lesson.grouping == "alone" else "choose"  # The other ways need the teams of the day.
-    for one in rounds_of(lesson):
-        plan = {name: getattr(one, name) for name in ("position", "mode", "title", "source", "options")}
-        db.session.add(Round(lesson_id=twin.id, **plan))
+    for position, one in enumerate(_as_planned(rounds_of(lesson)), 1):
+        source = replace(TicketSource.of(one.source), is_early=False) if one.is_exit_ticket else one.source
+        plan = {name: getattr(one, name) for name in ("mode", "title", "options")}
+        db.session.add(Round(lesson_id=twin.id, position=position, source=source, **plan))
     return twin
+
+
+def _as_planned(rounds: Sequence[Round]) -> list[Round]:
+    """An exit ticket that came early for want of time goes back to the end, unless another is there."""
+    early = [one for one in rounds if isinstance(one.source, TicketSource) and one.source.is_early]
+    others = [one for one in rounds if one not in early]
+    return others if others and others[-1].is_exit_ticket else others + early[:1]
 
 
 def remove(lesson: Lesson) -> None:

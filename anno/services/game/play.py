@@ -212,6 +212,8 @@ def undo(lesson: Lesson, revision: int, confirmed: bool = False) -> None:
     awaited = _awaited(lesson)
     was_on_their_own = is_on_their_own(lesson)
     undoing.take_back(lesson, last, confirmed)
+    if not answers_are_open(lesson):
+        latecomers.let_in_newcomers(lesson)
     _reseat_phones(lesson, was_on_their_own)
     settle(lesson)
     if _awaited(lesson) != awaited:

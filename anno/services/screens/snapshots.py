@@ -371,7 +371,8 @@ class Scene:
         if self.lesson.stage != SCORES or not self.planned_mode:
             return False
         source = _SOURCE.scalar(round=self.lesson.round_id)
-        return isinstance(source, TicketSource) and source.is_early
+        was_early = isinstance(source, TicketSource) and source.is_early
+        return was_early and not (self.upcoming and self.upcoming.is_exit_ticket)
 
     @cached_property
     def terms(self) -> Terms | None:

@@ -122,8 +122,10 @@ def test_a_pupil_changes_team_in_the_lobby(school):
     ana = school.phone("Ana")
     bo = school.phone("Bo")
     wall.sees("Rockets")
+    asked = answering(bo.page, yes=True)
     bo.button("Change team").tap()
     bo.sees("Pick your team")
+    assert asked == ["Leave this team, and pick another?"]
     bo.pick("Rabbits")
     expect(ana.page.locator(".names")).to_contain_text("Bo")
     expect(wall.page.get_by_text("Rockets")).to_have_count(0)

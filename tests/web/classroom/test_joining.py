@@ -6,7 +6,7 @@ import pytest
 
 from anno.models import Attempt, Lesson, db
 from anno.services import addresses
-from anno.services.game import lessons
+from anno.services.game import lessons, play
 from anno.services.people import register, roster, teams
 from anno.services.teaching import courses
 from anno.services.transactions import transaction
@@ -252,3 +252,12 @@ def test_only_the_teacher_changes_a_team_that_is_settled(app, owner, lesson, why
     assert "Change team" not in ana.screen()
     assert "Only your teacher" in ana.post(f"{ana.page}/team/leave").text
     assert register.places(lesson) == places
+
+
+def test_a_latecomer_is_let_in_when_the_deal_is_taken_back(app, lesson):
+    Visitor(app).join(lesson, "Ana")
+    press(lesson)
+    bo = Visitor(app).join(lesson, "Bo", seats_in(lesson)[0])
+    assert "Waiting to join" in bo.screen()
+    play.undo(lesson, lesson.revision)
+    assert "You’re in!" in bo.screen()

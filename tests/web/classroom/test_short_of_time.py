@@ -6,7 +6,7 @@ import pytest
 
 from anno.models import db
 from anno.models.rounds import PLANNED
-from anno.services.game import plans, play
+from anno.services.game import lessons, plans, play
 from anno.services.game.rounds import rounds_of
 from tests.support.lessons import lesson_with, press, reveal
 from tests.support.people import Visitor, words
@@ -81,6 +81,23 @@ def test_a_round_that_is_added_after_the_last_ticket_is_simply_next(teacher, own
     play_a_round(lesson)
     plans.add(lesson, "easy", "One more", rounds_of(lesson)[0].source)
     assert main_button(owner, lesson) == "Next round"
+
+
+def test_a_second_ticket_is_dealt_by_the_main_button(owner, lesson):
+    go_to_the_ticket(owner, lesson)
+    play_a_round(lesson)
+    go_to_the_ticket(owner, lesson)
+    assert main_button(owner, lesson) == "Next round"
+
+
+@pytest.mark.parametrize("tickets", [1, 2])
+def test_a_copy_of_the_lesson_has_one_ticket_at_its_end(owner, lesson, tickets):
+    for _ in range(tickets):
+        go_to_the_ticket(owner, lesson)
+        play_a_round(lesson)
+    *others, last = rounds_of(lessons.copy(lesson, lesson.course))
+    assert [round.is_exit_ticket for round in others] == [False] * 3
+    assert not last.source.is_early
 
 
 def test_on_the_plan_it_can_be_moved_back_to_the_end(owner, lesson):
