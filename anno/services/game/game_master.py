@@ -10,7 +10,7 @@ from anno.models.rounds import DONE, PLANNED, PLAYING
 from anno.rules import parse_date
 from anno.rules.dating.dates import Date, gap
 from anno.rules.messages import Refusal
-from anno.rules.table import Table
+from anno.rules.table import Card, Table
 from anno.services.access import lock
 from anno.services.content import errata
 from anno.services.game import plans, play, results, undoing
@@ -102,8 +102,7 @@ def correct_date(lesson: Lesson, round: Round, card: int, written: str, ask_firs
     date = replace(parse_date(written), to_the_day=wrong.back.date.to_the_day)
     if date == wrong.back.date:
         return
-    is_restored = errata.published_dates(lesson.course).get(wrong.key) == date
-    if ask_first and not is_restored and gap(date, wrong.back.date) > _LIKELY_SLIP:
+    if ask_first and _may_be_a_slip(lesson, wrong, date):
         raise Unconfirmed(
             "“%(text)s” is far from the date of “%(title)s”. Use it here, and from now on in all your courses?",
             text=written.strip(),
@@ -114,6 +113,11 @@ def correct_date(lesson: Lesson, round: Round, card: int, written: str, ask_firs
     corrected = {"card": card, "date": msgspec.to_builtins(published)}
     others = _correct_in_others(lesson, round, wrong.key, date)
     _rescore(lesson, round, _dated(table, card, date), corrected=corrected, others=others)
+
+
+def _may_be_a_slip(lesson: Lesson, card: Card, date: Date) -> bool:
+    """Going back to what the card itself says is none, however far that is."""
+    return gap(date, card.back.date) > _LIKELY_SLIP and errata.published_dates(lesson.course).get(card.key) != date
 
 
 def _dated(table: Table, card: int, date: Date) -> Table:

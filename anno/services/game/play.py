@@ -93,8 +93,6 @@ def move(
         before["dealt"] = upcoming.id
     else:
         lesson.stage = PODIUM
-    if not answers_are_open(lesson):
-        latecomers.let_in_newcomers(lesson)
     _reseat_phones(lesson, was_on_their_own)
     undoing.log(lesson, move.kind, before, move.seat)
     lesson.revision += 1
@@ -111,7 +109,12 @@ def _handed_in(lesson: Lesson, game: Game, room: Room) -> Game:
 
 
 def _reseat_phones(lesson: Lesson, was_on_their_own: bool) -> None:
-    """A phone shows its pupil's seat for as long as a round on their own is on the table, and then their team's."""
+    """After a move or its undoing. Newcomers are let in once no answer is open.
+
+    A phone shows its pupil's seat for as long as a round on their own is on the table, and then their team's.
+    """
+    if not answers_are_open(lesson):
+        latecomers.let_in_newcomers(lesson)
     if is_on_their_own(lesson) != was_on_their_own:
         announce(Notice(lesson.id, "seating"))
 
@@ -212,8 +215,6 @@ def undo(lesson: Lesson, revision: int, confirmed: bool = False) -> None:
     awaited = _awaited(lesson)
     was_on_their_own = is_on_their_own(lesson)
     undoing.take_back(lesson, last, confirmed)
-    if not answers_are_open(lesson):
-        latecomers.let_in_newcomers(lesson)
     _reseat_phones(lesson, was_on_their_own)
     settle(lesson)
     if _awaited(lesson) != awaited:

@@ -360,7 +360,7 @@ class Scene:
     def upcoming(self) -> Round | None:
         return plans.upcoming(self.lesson)
 
-    @property
+    @cached_property
     def planned_mode(self) -> str:
         """Of the round that is up next, if somebody has chosen it."""
         return _PLANNED_MODE.scalar(lesson=self.lesson.id) or ""
